@@ -1,0 +1,144 @@
+// Package catalog describes an API's tools as plain data. The openapi package
+// compiles a catalog at run time, the generator writes one as Go source, and
+// the bridge serves either.
+package catalog
+
+import "encoding/json"
+
+// SupportsV1 is named by generated code, so that it stops compiling against a
+// runtime that would read it differently.
+const SupportsV1 = true
+
+// A Catalog is everything that the bridge knows about one API.
+type Catalog struct {
+	Title        string
+	Version      string
+	Instructions string
+	// Server is the document's first server, with its variables filled in. It
+	// is relative when the document is local and gives no host.
+	Server string
+	// Origin is the URL that the document came from; empty for a local one.
+	Origin string
+	// Files lists the files and URLs that were read to build the catalog.
+	Files   []string
+	Schemes []Scheme
+	Tools   []*Tool
+	Prompts []Prompt
+	// Warnings says what in the document could not be used, where and why.
+	Warnings []string
+	// Document returns the OpenAPI 3 document as self-contained JSON, with
+	// overlays applied. Callers must not change the bytes.
+	Document func() []byte
+}
+
+// Tool returns the tool with this name, hidden or not, or nil.
+func (c *Catalog) Tool(name string) *Tool {
+	for _, t := range c.Tools {
+		if t.Name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// A Tool is one operation, an alias of one, or a compound. Its fields are cheap
+// to compile; its functions do their work on first use and are safe for
+// concurrent use.
+type Tool struct {
+	Name string
+	// Method and Path are empty for a compound.
+	Method, Path string
+	Summary      string
+	// Text is the document's own description, untidied, for search.
+	Text string
+	Tags []string
+
+	ReadOnly, Destructive, Idempotent bool
+	Deprecated                        bool
+	// Hidden tools are never served, though a Poll may use one.
+	Hidden bool
+	// Pinned tools stay listed in search mode.
+	Pinned  bool
+	AliasOf string
+	// Parts is set on a compound only.
+	Parts    []Part
+	Resource *Resource
+
+	Detail func() *Detail
+	Shapes func() *Shapes
+}
+
+// Shapes holds a tool's JSON Schemas in depth. Named schemas stand once, under
+// "$defs", and only a very large graph is cut short.
+type Shapes struct {
+	Input json.RawMessage
+	// Output describes the first successful JSON response; nil if there is none.
+	Output json.RawMessage
+}
+
+// A Part is one call within a compound.
+type Part struct {
+	Key  string
+	Tool string
+	// Arguments is a JSON object. A string "$args.a.b" in it stands for one of
+	// the compound's arguments, "$parts.key.a.0" for another part's result, and
+	// a leading "$$" for a literal "$".
+	Arguments json.RawMessage
+	// After lists the keys of the parts whose results Arguments uses.
+	After []string
+}
+
+// A Resource offers a read as an MCP resource. Each {name} in URI is one of
+// the tool's arguments, and makes it a template.
+type Resource struct {
+	URI      string `json:"uri"`
+	MIMEType string `json:"mimeType"`
+	// Field selects the part of a JSON answer that is the resource's text.
+	Field string `json:"field"`
+}
+
+// A Prompt is an MCP prompt. Each {name} in Text is one of its arguments.
+type Prompt struct {
+	Name        string
+	Description string
+	Arguments   []PromptArgument
+	Text        string
+}
+
+// A PromptArgument is a value that a prompt asks for.
+type PromptArgument struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Required    bool   `json:"required"`
+	Default     string `json:"default"`
+}
+
+// A Scheme says how a credential is sent.
+type Scheme struct {
+	Name string
+	// In is Header, Query or Cookie, and Key the name there.
+	In  Place
+	Key string
+	// Prefix is the HTTP authentication scheme, such as "Bearer" or "Basic";
+	// empty for a bare API key.
+	Prefix string
+	// TokenURL is the OAuth2 token endpoint, if the document names one.
+	TokenURL string
+}
+
+// A Source says where a document and its overlays are.
+type Source struct {
+	// Location is a file path or an http(s) URL.
+	Location string
+	// Document, when set, is used in place of reading Location.
+	Document []byte
+	// Overlays are file paths or URLs, applied in order.
+	Overlays []string
+	// Fetch reads a URL; nil means a plain GET that stays on the URL's origin.
+	Fetch Fetch
+}
+
+// Ready wraps a finished value for Tool.Detail or Tool.Shapes.
+func Ready[T Detail | Shapes](v *T) func() *T {
+	return func() *T { return v }
+}

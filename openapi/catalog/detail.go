@@ -1,0 +1,135 @@
+package catalog
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Detail is what it takes to list and call one tool.
+type Detail struct {
+	Description string
+	// Input is the published JSON Schema of the arguments.
+	Input json.RawMessage
+	Args  []Arg
+	Body  *Body
+	// Accept is the Accept header that the responses call for.
+	Accept string
+	// Server is the operation's or path's own server, if it has one.
+	Server string
+	// Security lists alternatives, each the names of schemes needed together.
+	// With none, the operation is sent no credential.
+	Security [][]string
+
+	Timeout time.Duration
+	// Fields is the default for the _fields argument.
+	Fields string
+	Stream *Stream
+	Poll   *Poll
+
+	// Warnings says what in this operation could not be used, and why.
+	Warnings []string
+	// Bind, set by generated code, builds the request through the typed client.
+	Bind Binding
+}
+
+// A Place is where an argument goes in the request.
+type Place string
+
+// The places of OpenAPI's parameters, and two for the body.
+const (
+	Path        Place = "path"
+	Query       Place = "query"
+	QueryString Place = "querystring"
+	Header      Place = "header"
+	Cookie      Place = "cookie"
+	BodyField   Place = "field"
+	WholeBody   Place = "body"
+)
+
+// An Arg maps one tool argument to its place in the request.
+type Arg struct {
+	// Name is the argument's name, and Wire the API's name for it.
+	Name, Wire string
+	In         Place
+	Required   bool
+	Encoding
+	// Slashes keeps "/" unescaped in a path value.
+	Slashes bool
+	// Default is sent when the argument is absent.
+	Default json.RawMessage
+	// Guard is a JSON Schema that the value must also fit, and Message the
+	// reason given when it does not.
+	Guard   json.RawMessage
+	Message string
+}
+
+// Encoding says how a parameter or a form field is written.
+type Encoding struct {
+	// Style and Explode are OpenAPI's. Swagger 2.0 adds "tabDelimited".
+	Style         string
+	Explode       bool
+	AllowReserved bool
+	// MediaType, when set, replaces Style: the value is written as that type.
+	MediaType string
+	// File marks a multipart field that holds one or more files.
+	File bool
+}
+
+// A Format is the family of a body's media type.
+type Format string
+
+// The ways in which a body is encoded.
+const (
+	JSON      Format = "json"
+	JSONLines Format = "jsonl"
+	Form      Format = "form"
+	Multipart Format = "multipart"
+	Text      Format = "text"
+	Binary    Format = "binary"
+)
+
+// Body describes a request body.
+type Body struct {
+	MediaType string
+	Format    Format
+	Required  bool
+	// Open sends arguments that the schema does not name as body fields.
+	Open bool
+	// Encodings holds the form and multipart fields that are not plain.
+	Encodings map[string]Encoding
+}
+
+// Stream says how to read an event stream.
+type Stream struct {
+	// Text selects the chunks, which are joined with Separator.
+	Text      *Event `json:"text"`
+	Separator string `json:"separator"`
+	// End is the event without which the stream is incomplete.
+	End   *Event `json:"end"`
+	Error *Event `json:"error"`
+	// Notes maps a label to a value that is reported beside the text.
+	Notes map[string]Event `json:"notes"`
+}
+
+// An Event selects events by Name and exact Data, and a dotted Field of their
+// JSON data. Empty members select everything.
+type Event struct {
+	Name  string `json:"event"`
+	Data  string `json:"data"`
+	Field string `json:"field"`
+}
+
+// Poll says how to follow an answer that names a job. Status, Text, Error and
+// the values of Arguments and Notes are dotted paths into the job's record.
+type Poll struct {
+	// Tool fetches the record, and Cancel stops the job; both take Arguments.
+	Tool      string            `json:"tool"`
+	Cancel    string            `json:"cancel"`
+	Arguments map[string]string `json:"arguments"`
+	Status    string            `json:"status"`
+	Running   []string          `json:"running"`
+	Failed    []string          `json:"failed"`
+	Text      string            `json:"text"`
+	Error     string            `json:"error"`
+	Notes     map[string]string `json:"notes"`
+}
