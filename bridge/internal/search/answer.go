@@ -1,0 +1,145 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/tidwall/gjson"
+)
+
+// Sizes in bytes.
+const (
+	maxSummary  = 120
+	maxRequired = 200
+	maxOverview = 1400
+)
+
+// Find returns the tools that best serve a query, best first, ten at most. A
+// tool's name or "METHOD /path" puts that tool first; a tag lists its tools.
+func (x *Index) Find(query string) []*catalog.Tool {
+	query = strings.TrimSpace(query)
+	found := x.named(query)
+	ranked := x.rank(query)
+	if g := x.group(query); g != nil {
+		for _, t := range ranked {
+			if slices.Contains(g.tools, t) {
+				found = append(found, t)
+			}
+		}
+		found = append(found, g.tools...)
+	}
+	var tools []*catalog.Tool
+	for _, t := range append(found, ranked...) {
+		if len(tools) < maxMatches && !slices.Contains(tools, t) {
+			tools = append(tools, t)
+		}
+	}
+	return tools
+}
+
+// named returns the tools that a query names, by name, route or path. Of the
+// routes that fit "GET /users/me", those with fewer parameters come first.
+func (x *Index) named(query string) []*catalog.Tool {
+	method, path, ok := strings.Cut(query, " ")
+	if !ok {
+		method, path = "", query
+	}
+	path, _, _ = strings.Cut(strings.TrimSpace(path), "?")
+	var tools []*catalog.Tool
+	for _, e := range x.entries {
+		if strings.EqualFold(e.Name, query) || (method == "" || strings.EqualFold(e.Method, method)) && fitsPath(e.Path, path) {
+			tools = append(tools, e.Tool)
+		}
+	}
+	inexact := func(t *catalog.Tool) int {
+		if t.Path == path {
+			return -1
+		}
+		return strings.Count(t.Path, "{")
+	}
+	slices.SortStableFunc(tools, func(a, b *catalog.Tool) int { return cmp.Compare(inexact(a), inexact(b)) })
+	return tools
+}
+
+func fitsPath(template, path string) bool {
+	return strings.HasPrefix(path, "/") && strings.Count(template, "/") == strings.Count(path, "/") &&
+		slices.EqualFunc(strings.Split(template, "/"), strings.Split(path, "/"), func(want, got string) bool {
+			return want == got || strings.HasPrefix(want, "{")
+		})
+}
+
+// Answer is the text of search_tools: a line for each match, or else the API's tags.
+func (x *Index) Answer(query string) string {
+	query = strings.TrimSpace(query)
+	if query == "" {
+		return x.overview()
+	}
+	tools := x.Find(query)
+	if len(tools) == 0 {
+		return "No tool matches. " + x.overview()
+	}
+	lines := make([]string, len(tools))
+	for i, t := range tools {
+		lines[i] = line(t)
+	}
+	if g := x.group(query); g != nil && len(g.tools) > maxMatches {
+		lines = append(lines, fmt.Sprintf("(%s has %d tools; add words to find the others.)", g.name, len(g.tools)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func line(t *catalog.Tool) string {
+	text := heading(t)
+	if summary := summaryOf(t); summary != "" {
+		text += ": " + summary
+	}
+	if names := required(t); len(names) > 0 {
+		text += " (" + joinWithin(names, maxRequired) + ")"
+	}
+	if t.Method == "" || t.ReadOnly != (t.Method == http.MethodGet || t.Method == http.MethodHead) {
+		text += " [" + caller(t) + "]"
+	}
+	if t.Deprecated {
+		text += " [deprecated]"
+	}
+	return text
+}
+
+func heading(t *catalog.Tool) string { return oneLine(t.Name + " " + t.Method + " " + t.Path) }
+
+func caller(t *catalog.Tool) string {
+	if t.ReadOnly {
+		return "call_read"
+	}
+	return "call_write"
+}
+
+func required(t *catalog.Tool) []string {
+	var names []string
+	detail := t.Detail()
+	if t.Method == "" {
+		for _, name := range gjson.GetBytes(detail.Input, "required").Array() {
+			names = append(names, name.Str)
+		}
+	}
+	for _, arg := range detail.Args {
+		if arg.Required && arg.Default == nil {
+			names = append(names, arg.Name)
+		}
+	}
+	return names
+}
+
+// joinWithin joins as many items as fit in about limit bytes, and counts the rest.
+func joinWithin(items []string, limit int) string {
+	for i, item := range items {
+		if limit -= len(item) + len(", "); limit < 0 {
+			return strings.Join(append(items[:i:i], fmt.Sprintf("… %d more", len(items)-i)), ", ")
+		}
+	}
+	return strings.Join(items, ", ")
+}

@@ -1,0 +1,88 @@
+package search
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// Sizes in bytes. The input schema gets what the rest leaves of the budget.
+const (
+	budget         = 6000
+	maxDescription = 1500
+	maxOutline     = 1800
+)
+
+// Describe is the text of describe_tool. With no part it covers the whole
+// tool; "input.a.b" or "response.a.b" opens one part in depth.
+func Describe(t *catalog.Tool, part string) (string, error) {
+	if part = strings.TrimSpace(part); part != "" {
+		return describePart(t, part)
+	}
+	detail := t.Detail()
+	text := heading(t) + "\nUse " + caller(t) + "."
+	if t.Deprecated {
+		text += " Deprecated."
+	}
+	if detail.Description != "" {
+		text += "\n" + clip(detail.Description, maxDescription)
+	}
+	var hints []string
+	if len(detail.Description) > maxDescription {
+		hints = append(hints, `"description"`)
+	}
+	response := ""
+	if output := t.Shapes().Output; output != nil {
+		root := parseSchema(output)
+		outline, whole := root.outline(maxOutline)
+		response = "\nResponse: " + outline
+		if !whole {
+			hints = append(hints, root.example("response"))
+		}
+	}
+	root := parseSchema(detail.Input)
+	input, whole := root.json(budget - len(text) - len(response))
+	if !whole {
+		hints = append(hints, root.example("input"))
+	}
+	return text + "\nInput: " + input + response + hint(hints...), nil
+}
+
+func hint(parts ...string) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	return "\nShortened (…). For more, pass a part such as " + strings.Join(parts, " or ") + "."
+}
+
+func describePart(t *catalog.Tool, part string) (string, error) {
+	steps := strings.FieldsFunc(strings.ReplaceAll(part, "[]", ""), func(r rune) bool { return r == '.' })
+	var s *schema
+	switch {
+	case part == "description":
+		return t.Detail().Description, nil
+	case len(steps) == 0 || steps[0] != "input" && steps[0] != "response":
+		return "", fmt.Errorf("no part %q: a part begins with input, response or description", clip(part, maxSummary))
+	case steps[0] == "input":
+		s = parseSchema(t.Shapes().Input)
+	case t.Shapes().Output == nil:
+		return "", fmt.Errorf("the document describes no JSON response for %s", t.Name)
+	default:
+		s = parseSchema(t.Shapes().Output)
+	}
+	s, err := s.open(steps[0], steps[1:])
+	if err != nil {
+		return "", err
+	}
+	part = strings.Join(steps, ".")
+	render := s.json
+	if steps[0] == "response" && len(s.fields()) > 0 {
+		render = s.outline
+	}
+	text, whole := render(budget)
+	if !whole {
+		text += hint(s.example(part))
+	}
+	return t.Name + " " + part + ": " + text, nil
+}

@@ -1,0 +1,180 @@
+// Package search finds an API's tools from a request in plain words, and
+// describes one within a size budget. It runs offline and knows no API.
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// A field is a part of a tool that search reads.
+type field uint8
+
+// Fields are learned in this order, so that names say which words are whole
+// and titles say how to split a path's run-together words.
+const (
+	nameField field = iota
+	summaryField
+	tagField
+	pathField
+	paramField
+	leadField
+	textField
+	fields
+)
+
+// maxText is how much of a description is read, in bytes.
+const maxText = 2000
+
+var fieldWeight = [fields]float32{nameField: 1, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: .7, textField: .35}
+
+var saturation float32 = 1
+
+// An Index ranks tools. It is safe for concurrent use.
+type Index struct {
+	vocabulary
+	entries []entry
+	groups  []group
+}
+
+// An entry is a tool as ranking sees it.
+type entry struct {
+	*catalog.Tool
+	summary, path []word
+	// subject is the path's last fixed segment: what the tool acts on.
+	subject []word
+	action  action
+	// plainness favours central, shallow operations, whatever the request.
+	plainness float32
+}
+
+// NewIndex indexes the tools, without building their details.
+func NewIndex(tools []*catalog.Tool) *Index {
+	x := &Index{
+		vocabulary: vocabulary{terms: map[string]*term{}, words: map[string]word{}, read: map[string][]word{}},
+		entries:    make([]entry, len(tools)),
+		groups:     groupsOf(tools),
+	}
+	words := make([][fields][]word, len(tools))
+	for f := range paramField {
+		for i, t := range tools {
+			words[i][f] = x.learn(nil, fieldText(t, f), f)
+			for _, w := range words[i][f] {
+				w.titled = true
+			}
+		}
+	}
+	below := countBelow(tools)
+	for i, t := range tools {
+		all := words[i]
+		for f := paramField; f < fields; f++ {
+			all[f] = x.learn(nil, fieldText(t, f), f)
+		}
+		post(int32(i), &all)
+		x.entries[i] = x.entryOf(t, &all, below[t.Path])
+	}
+	for _, t := range x.terms {
+		t.weigh(len(tools))
+	}
+	x.read = nil
+	return x
+}
+
+func fieldText(t *catalog.Tool, f field) string {
+	switch f {
+	case nameField:
+		return t.Name
+	case summaryField:
+		return summaryOf(t)
+	case tagField:
+		return strings.Join(t.Tags, " ")
+	case pathField, paramField:
+		var kept []string
+		for i, piece := range strings.Split(strings.ReplaceAll(t.Path, "}", "{"), "{") {
+			if (i%2 == 1) == (f == paramField) {
+				kept = append(kept, piece)
+			}
+		}
+		return strings.Join(kept, "/")
+	case leadField:
+		return lead(t.Text)
+	default:
+		return plain(clip(t.Text, maxText))
+	}
+}
+
+func summaryOf(t *catalog.Tool) string {
+	if t.Summary == "" {
+		return clip(lead(t.Text), maxSummary)
+	}
+	return clip(oneLine(t.Summary), maxSummary)
+}
+
+// post records a tool under each of its terms. A term counts once a field, and
+// for less in a long one.
+func post(tool int32, words *[fields][]word) {
+	usual := [fields]float32{nameField: 5, summaryField: 5, tagField: 2, pathField: 4, paramField: 4, leadField: 10, textField: 40}
+	for f, all := range words {
+		weight := fieldWeight[f] / max(1, .5+.5*float32(len(all))/usual[f])
+		for _, w := range all {
+			if len(w.hits) == 0 || w.hits[len(w.hits)-1].tool != tool {
+				w.hits = append(w.hits, hit{tool: tool})
+			}
+			if h := &w.hits[len(w.hits)-1]; h.fields&(1<<f) == 0 {
+				h.fields |= 1 << f
+				h.strength += weight
+			}
+		}
+	}
+}
+
+// weigh saturates the term's strengths, as BM25 does, and sets its rarity. A
+// passing mention counts for less than a title towards making a term common.
+func (t *term) weigh(tools int) {
+	var spread float32
+	for i := range t.hits {
+		h := &t.hits[i]
+		spread += min(1, h.strength)
+		h.strength /= h.strength + saturation
+	}
+	t.rarity = rarityFloor + (1-rarityFloor)*log(float32(tools+1)/(spread+1))/log(float32(tools+1))
+}
+
+var rarityFloor float32 = .2
+
+func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry {
+	e := entry{Tool: t, summary: words[summaryField], path: words[pathField]}
+	if len(e.summary) == 0 {
+		e.summary = words[nameField]
+	}
+	segments := strings.Split(strings.Trim(t.Path, "/"), "/")
+	for _, segment := range slices.Backward(segments) {
+		if e.subject = x.learn(nil, fieldText(&catalog.Tool{Path: segment}, pathField), pathField); len(e.subject) > 0 {
+			break
+		}
+	}
+	many := !strings.HasSuffix(t.Path, "}") && len(e.subject) > 0 && plural(e.subject[len(e.subject)-1].text)
+	e.action = actionOf(t, verbOf(e.summary, words[nameField]), many)
+	e.plainness = centralWeight * log(float32(cmp.Or(below, 1)))
+	if t.Deprecated {
+		e.plainness -= deprecatedCost
+	}
+	return e
+}
+
+// countBelow counts the operations at or under each path.
+func countBelow(tools []*catalog.Tool) map[string]int {
+	below := make(map[string]int, len(tools))
+	for _, t := range tools {
+		for path := t.Path; path != ""; path = path[:max(0, strings.LastIndexByte(path, '/'))] {
+			below[path]++
+		}
+	}
+	return below
+}
+
+func log(x float32) float32 { return float32(math.Log(float64(x))) }

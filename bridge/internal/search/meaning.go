@@ -1,0 +1,146 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// A concept is one word of a request, with the ways in which the API may say it.
+type concept struct {
+	token
+	weight     float32
+	readings   []reading
+	verb, head bool
+}
+
+// A reading matches the tools that hold all of its terms.
+type reading struct {
+	terms []*term
+	// trust is 1 for the word itself, and less for a synonym.
+	trust  float32
+	rarity float32
+}
+
+var (
+	sameTrust     float32 = .85
+	looseTrust    float32 = .6
+	knownDiscount float32 = .8
+	valueWeight   float32 = .3
+	contextWeight float32 = .85
+	genericWeight float32 = .3
+	selfWeight    float32 = .7
+	headWeight    float32 = 1.1
+	extraRarity   float32 = .4
+)
+
+// concepts gives each word of a request its readings.
+func (v *vocabulary) concepts(r *request) []concept {
+	all := make([]concept, len(r.tokens))
+	for i, t := range r.tokens {
+		c := &all[i]
+		*c = concept{token: t, weight: 1, verb: i == max(r.verb, 0), head: i == r.head}
+		switch {
+		case t.value:
+			c.weight = valueWeight
+		case i == r.verb && is("generic", t.text), is("many", t.text), is("weak", t.text):
+			c.weight = genericWeight
+		case t.text == "my" || t.text == "me" || t.text == "i":
+			c.weight = selfWeight
+		case c.head:
+			c.weight = headWeight
+		case i >= r.context:
+			c.weight = contextWeight
+		}
+		if language().roles[t.text] != filler {
+			v.readWord(c)
+		}
+	}
+	for i := range all {
+		v.readPhrases(all, i)
+	}
+	var kept []concept
+	for _, c := range all {
+		repeated := slices.ContainsFunc(kept, func(k concept) bool { return k.stem == c.stem })
+		if len(c.readings) > 0 && !repeated {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// readWord adds the word itself, or else what it may be made of or short for.
+func (v *vocabulary) readWord(c *concept) {
+	own := v.find(c.stem)
+	c.add(own, 1, 1)
+	if own != nil && own[0].titled || c.value {
+		return
+	}
+	var stems []string
+	for _, piece := range v.unglue(c.text) {
+		stems = append(stems, stem(piece))
+	}
+	c.add(v.find(stems...), sameTrust, 1)
+	for _, prefix := range []string{"un", "re"} {
+		if rest, ok := strings.CutPrefix(c.text, prefix); ok && len(rest) > 2 && v.titled(rest) {
+			c.add(v.find(stem(rest)), looseTrust, 1)
+		}
+	}
+}
+
+// readPhrases adds the synonyms of each phrase that begins at a position. A
+// phrase's words share its worth.
+func (v *vocabulary) readPhrases(all []concept, at int) {
+	first := &all[at]
+	if first.value {
+		return
+	}
+	key := ""
+	for end := at; end < min(at+3, len(all)); end++ {
+		key = strings.TrimPrefix(key+" "+all[end].stem, " ")
+		for i := at; i <= end; i++ {
+			v.readSynonyms(&all[i], key, end-at+1)
+		}
+	}
+	for i := at + 2; first.verb && i < len(all); i++ {
+		if is("particle", all[i].text) {
+			v.readSynonyms(&all[i], first.stem+" "+all[i].stem, 1)
+		}
+	}
+	if at+1 < len(all) {
+		if joined := v.find(stem(first.text + all[at+1].text)); joined != nil && joined[0].titled {
+			first.add(joined, sameTrust, 2)
+			all[at+1].add(joined, sameTrust, 2)
+		}
+	}
+}
+
+func (v *vocabulary) readSynonyms(c *concept, key string, words int) {
+	for _, s := range language().synonyms[key] {
+		trust := sameTrust
+		if s.loose {
+			trust = looseTrust
+		}
+		terms := v.find(s.stems...)
+		if own := v.terms[key]; own != nil && own.titled && terms != nil {
+			// The API has the word, so it probably means something else by the
+			// synonym; and a rare synonym must not outscore it.
+			trust *= knownDiscount * min(1, own.rarity/rarityOf(terms))
+		}
+		c.add(terms, trust, words)
+	}
+}
+
+func (c *concept) add(terms []*term, trust float32, shares int) {
+	if terms != nil {
+		c.readings = append(c.readings, reading{terms, trust, rarityOf(terms) / (1 + .4*float32(shares-1))})
+	}
+}
+
+// rarityOf is less than the sum, since the words of a phrase come together.
+func rarityOf(terms []*term) float32 {
+	var top, sum float32
+	for _, t := range terms {
+		top, sum = max(top, t.rarity), sum+t.rarity
+	}
+	return top + extraRarity*(sum-top)
+}
