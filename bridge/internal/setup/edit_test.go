@@ -51,6 +51,7 @@ func TestEditedText(t *testing.T) {
 			"{\"mcpServers\": {\n  // one\n  \"s\": {},\n  // two\n  \"a\": {}\n}}",
 			"{\"mcpServers\": {\n  // one\n  // two\n  \"a\": {}\n}}",
 		},
+		{"mixed line endings", "cursor", Entry{}, "{\"mcpServers\": {\n\"a\": {},\r\n\"s\": {}\n}}", "{\"mcpServers\": {\n\"a\": {}\n}}"},
 		{"empty TOML", "codex", small, "", newTOML},
 		{"no last line ending", "codex", small, "a = nan", "a = nan\n\n" + newTOML},
 		{

@@ -15,7 +15,8 @@ type jsonFormat struct{}
 // parseJSON returns text with an empty object added if it held only white space and comments.
 func parseJSON(text string) (string, hujson.Value, error) {
 	root, err := hujson.Parse([]byte(text + "\n")) // a last comment needs its line ending
-	if err != nil {
+	// With bare CRs for line endings, a first comment would seem to fill the file.
+	if err != nil && strings.Count(text, "\r") == strings.Count(text, "\r\n") {
 		filled := endLine(text) + "{}" + newline(text)
 		if root, err := hujson.Parse([]byte(filled)); err == nil {
 			return filled, root, nil

@@ -93,7 +93,8 @@ func cutItem(text string, parent hujson.Value, items []jsonItem, i int) string {
 	case skipBack(text, start, whitespace) == parent.StartOffset+1 && skip(text, end, whitespace) == closing:
 		start, end = parent.StartOffset+1, closing
 	case first && after == lineEnd(text, end):
-		start, end = lineStart(text, start), nextLine(text, end)
+		// The line ending before it goes, as that is the one insert adds.
+		start, end = lineEnd(text, skipBack(text, lineStart(text, start)-1, "\r")), after
 	case first || i == 0:
 		end = after
 	default:

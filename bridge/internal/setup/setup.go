@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Target chooses a configuration file.
@@ -96,7 +97,8 @@ func openServers(t Target) (client, *document, error) {
 
 // publicCommand keeps only the program of a whole command line, which some clients allow as the command.
 func publicCommand(command string) string {
-	if i := strings.IndexAny(command, " \t="); i >= 0 {
+	command = strings.TrimSpace(command)
+	if i := strings.IndexFunc(command, func(r rune) bool { return r == ' ' || r == '=' || !unicode.IsPrint(r) }); i >= 0 {
 		if _, err := exec.LookPath(command); err != nil {
 			return command[:i] + " …"
 		}

@@ -173,7 +173,8 @@ func TestList(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "my tool.exe")
 	check(t, os.WriteFile(program, nil, 0o755))
 	_, got, err := List(project(t, "gemini", `{"mcpServers": {
-		"e": {"command": "TOKEN=SECRET run"},
+		"e": {"command": " TOKEN=SECRET run"},
+		"f": {"command": "npx\u00a0SECRET"},
 		"d": {"url": "${HOST}/SECRET"},
 		"c": {"url": "https://me:SECRET@example.com/s/SECRET"},
 		"b": {"httpUrl": "http://localhost:8080/mcp?key=SECRET"},
@@ -181,6 +182,7 @@ func TestList(t *testing.T) {
 	want := []Listed{
 		{Name: "a", Command: program}, {Name: "b", URL: "http://localhost:8080/mcp"},
 		{Name: "c", URL: "https://example.com/…"}, {Name: "d", URL: "…"}, {Name: "e", Command: "TOKEN …"},
+		{Name: "f", Command: "npx …"},
 	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("List = %v, %v; want %v", got, err, want)
@@ -244,6 +246,7 @@ func TestRefusedFiles(t *testing.T) {
 		{"claude", "{\n  \"a\": SECRET\n}", ":2: invalid JSON: a value lacks a quote"},
 		{"claude", "{\n  \"a\": 1,\n", ":2: invalid JSON"},
 		{"claude", "\xff\xfe{\x00}\x00", ":1: not UTF-8"},
+		{"vscode", "// mine\r{}\r", ":1: invalid JSON"},
 		{"claude", "\n[]", ":2: the top level must be an object, not an array"},
 		{"claude", "{\n\"mcpServers\": null}", ":2: mcpServers must be an object, not null"},
 		{"vscode", "{\"servers\": {\n\n\"logos\": \"SECRET\"}}", ":3: servers.logos must be an object, not a string"},
