@@ -1,0 +1,114 @@
+// Package shape fits an API's answer into a size limit, and says what it left
+// out and how to get it.
+//
+// An answer has at most one target: the array, map or string that _offset pages
+// through. It depends only on the body after _fields, so paging needs no state.
+// Anything else that is cut is reached by a _fields path that makes it the
+// target. Only a number or key longer than the limit, an oversized value under a
+// repeated key, and one nested more than 100 deep are out of reach.
+package shape
+
+import (
+	"math"
+	"unicode/utf8"
+)
+
+// floor is the smallest limit that can be kept: `null`, a newline and "cut".
+const floor = 8
+
+// Options says how much of an answer is wanted, and which part.
+type Options struct {
+	// Limit is the most characters that Body and Notes have, joined by "\n".
+	// Zero means no limit, and one below 8 counts as 8. As it shrinks towards
+	// that floor, so do the notes, down to the word "cut".
+	Limit int
+	// Fields is the _fields argument: comma-separated dotted paths. Arrays are
+	// looked through, * is any key, [3] one item and ["a,b"] an awkward key.
+	Fields string
+	// Offset is the _offset argument: how much of the target to skip.
+	Offset int
+	// Resumable lets notes advise another call. Leave it false for a write.
+	Resumable bool
+}
+
+// A Result is what is shown of an answer.
+type Result struct {
+	Body  string
+	Notes []string
+}
+
+// JSON fits body, which must be valid, compact JSON. The result is valid too,
+// and is made of body's own bytes.
+func JSON(body string, o Options) Result {
+	if o.untouched(body) {
+		return Result{Body: body}
+	}
+	return newCutter(body, o).paged()
+}
+
+// Parts fits a compound's answer: an object whose members share the limit
+// fairly. tools names, by key, the tool that fetches the rest of a member. With
+// an Offset it is JSON.
+func Parts(body string, tools map[string]string, o Options) Result {
+	if o.Offset > 0 || o.untouched(body) || body[0] != '{' {
+		return JSON(body, o)
+	}
+	return newCutter(body, o).shared(tools)
+}
+
+// Text fits body, which must be valid UTF-8. Offset counts characters.
+func Text(body string, o Options) Result {
+	if o.untouched(body) {
+		return Result{Body: body}
+	}
+	r := &report{Options: o}
+	if parseFields(o.Fields) != nil {
+		r.Fields = ""
+		r.remark("_fields applies to JSON only")
+	}
+	r.open(nil, "characters", utf8.RuneCountInString(body))
+	rest := body[len(prefix(body, o.Offset)):]
+	return r.settle(func(budget int) string {
+		shown := prefix(rest, budget)
+		r.page.show(utf8.RuneCountInString(shown))
+		return shown
+	})
+}
+
+// Clip returns at most limit characters of s, ending in "…" if it was shortened.
+func Clip(s string, limit int) string {
+	switch {
+	case fits(s, limit):
+		return s
+	case limit < 1:
+		return ""
+	}
+	return prefix(s, limit-1) + "…"
+}
+
+func (o Options) limit() int {
+	if o.Limit <= 0 {
+		return math.MaxInt32
+	}
+	return max(o.Limit, floor)
+}
+
+func (o Options) untouched(body string) bool {
+	return o.Offset <= 0 && fits(body, o.limit()) && parseFields(o.Fields) == nil
+}
+
+// fits counts characters only when the number of bytes leaves it open.
+func fits(s string, limit int) bool {
+	return len(s) <= limit || len(s)/utf8.UTFMax <= limit && utf8.RuneCountInString(s) <= limit
+}
+
+// prefix returns the first n characters of s.
+func prefix(s string, n int) string {
+	for i := range s {
+		if n <= 0 {
+			return s[:i]
+		}
+		n--
+	}
+	return s
+}
