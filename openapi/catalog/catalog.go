@@ -126,6 +126,11 @@ type Scheme struct {
 	TokenURL string
 }
 
+// Bearer returns a bearer token scheme with this name.
+func Bearer(name string) Scheme {
+	return Scheme{Name: name, In: Header, Key: "Authorization", Prefix: "Bearer"}
+}
+
 // A Source says where a document and its overlays are.
 type Source struct {
 	// Location is a file path or an http(s) URL.

@@ -28,3 +28,17 @@ func port(u *url.URL) string {
 	}
 	return cmp.Or(u.Port(), "80")
 }
+
+// StayOnOrigin is an http.Client's CheckRedirect. It hands back, unfollowed, a
+// redirect to another origin, and a 301 or 302 after a write, which net/http
+// would turn into a GET that looks like success.
+func StayOnOrigin(next *http.Request, via []*http.Request) error {
+	status, method := next.Response.StatusCode, via[len(via)-1].Method
+	moved := status == http.StatusMovedPermanently || status == http.StatusFound
+	if len(via) >= 10 || !SameOrigin(next.URL, via[0].URL) || moved && method != http.MethodGet && method != http.MethodHead {
+		return http.ErrUseLastResponse
+	}
+	// net/http names the previous URL here, whose query may hold an API key.
+	next.Header.Del("Referer")
+	return nil
+}

@@ -1,0 +1,197 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+func formatOf(mediaType string) catalog.Format {
+	if strings.HasPrefix(mediaType, "*/") {
+		return catalog.JSON
+	}
+	return catalog.FormatOf(mediaType)
+}
+
+// A media is one of the forms that a body may take.
+type media struct {
+	catalog.Body
+	node   *tree.Node
+	schema *schema.Schema
+}
+
+// rank orders the forms from the one that a model writes best.
+func (m media) rank() int {
+	rank := 2 * slices.Index([]catalog.Format{catalog.JSON, catalog.Form, catalog.Multipart, catalog.JSONLines, catalog.Text, catalog.Binary}, m.Format)
+	switch {
+	case m.Format == catalog.Multipart && slices.ContainsFunc(m.schema.Properties, func(p schema.Property) bool { return isFile(p.Schema) }):
+		return -1 // the only form that can carry the file
+	case m.Format == catalog.JSON && m.node.Get("schema") == nil:
+		return 5
+	case m.Format == catalog.JSON && m.MediaType != "application/json":
+		return 1
+	}
+	return rank
+}
+
+func (c *compiler) readMedia(content tree.Member) media {
+	node := c.doc.Follow(content.Value)
+	m := media{catalog.Body{MediaType: strings.TrimSpace(content.Key), Format: formatOf(content.Key)}, node, c.requests.Convert(node.Get("schema"))}
+	switch {
+	case m.schema.Binary && m.Format != catalog.Text:
+		m.Format = catalog.Binary
+	case strings.Contains(m.MediaType, "yaml") && (m.schema.Is("object") || m.schema.Is("array")):
+		m.Format = catalog.JSON // which is also YAML
+	case m.Format == catalog.Form && m.schema.Is("string"):
+		m.Format = catalog.Text
+	case m.Format == catalog.Binary && !strings.HasPrefix(m.MediaType, "application/octet") && m.schema.Properties != nil:
+		m.Format = catalog.JSON // a vendor's name for it
+	}
+	if strings.Contains(m.MediaType, "*") || !strings.Contains(m.MediaType, "/") {
+		// A range cannot be sent. A file's own type replaces a binary one.
+		m.MediaType = map[catalog.Format]string{catalog.JSON: "application/json", catalog.Text: "text/plain", catalog.Multipart: "multipart/form-data"}[m.Format]
+	}
+	return m
+}
+
+// readBody returns the body's arguments: its fields, if it is a plain object
+// whose names are free, and else the one argument "body".
+func (in *input) readBody(c *compiler, op *operation) []argument {
+	node, err := c.doc.Resolve(op.Node.Get("requestBody"))
+	content := node.Get("content").Members()
+	if err != nil {
+		in.problems = append(in.problems, fmt.Errorf("the body is taken as any JSON: %w", err))
+		content = []tree.Member{{Key: "application/json"}}
+	}
+	var forms []media
+	for _, entry := range content {
+		forms = append(forms, c.readMedia(entry))
+	}
+	if forms == nil {
+		return nil
+	}
+	m := slices.MinFunc(forms, func(a, b media) int { return a.rank() - b.rank() })
+	in.body = &m.Body
+	in.body.Required = node.Get("required").True()
+	s := in.bodySchema(c, m)
+	if fields := in.fields(s); fields != nil {
+		in.other, in.body.Open = s.Additional, s.Additional != nil
+		return fields
+	}
+	s = s.Copy()
+	s.Description = cmp.Or(s.Description, schema.Tidy(node.Get("description").Str()))
+	// An object with nothing to say about its keys can be left out.
+	empty := s.Is("object") && len(s.Fields()) == 0 && s.AnyOf == nil && s.Additional == nil
+	return []argument{{Arg: catalog.Arg{Name: "body", In: catalog.WholeBody, Required: in.body.Required && !empty}, schema: s}}
+}
+
+func (in *input) bodySchema(c *compiler, m media) *schema.Schema {
+	switch m.Format {
+	case catalog.Binary:
+		return fileSchema(m.schema)
+	case catalog.Text:
+		if m.schema.Binary {
+			return fileSchema(m.schema)
+		}
+		if m.schema.Types != nil && !m.schema.Is("object") && !m.schema.Is("array") {
+			return m.schema
+		}
+		return &schema.Schema{Types: []string{"string"}, Description: strings.TrimSpace("The " + m.MediaType + " text. " + outline(m.schema))}
+	case catalog.JSONLines:
+		if item := m.node.Get("itemSchema"); item != nil {
+			return &schema.Schema{Types: []string{"array"}, Items: c.requests.Convert(item)}
+		}
+	case catalog.Form, catalog.Multipart:
+		in.body.Encodings = map[string]catalog.Encoding{}
+		for _, e := range m.node.Get("encoding").Members() {
+			encoding := catalog.Encoding{MediaType: e.Value.Get("contentType").Str()}
+			if cmp.Or(e.Value.Get("style"), e.Value.Get("explode"), e.Value.Get("allowReserved")) != nil {
+				encoding = readStyle(e.Value, "form")
+			}
+			in.body.Encodings[e.Key] = encoding
+		}
+		if m.Format == catalog.Multipart {
+			return in.withFiles(m.schema, 2)
+		}
+	case catalog.JSON:
+	}
+	return m.schema
+}
+
+// outline names the parts of a structure that the model must write as text.
+func outline(s *schema.Schema) string {
+	var names []string
+	for _, p := range s.Properties {
+		names = append(names, p.Name)
+	}
+	if names == nil {
+		return s.Description
+	}
+	return "It holds: " + schema.Shorten(strings.Join(names, ", "), 600)
+}
+
+func isFile(s *schema.Schema) bool {
+	s.Load()
+	return s.Binary || s.Items != nil && s.Items.Load().Binary || slices.ContainsFunc(s.AnyOf, func(b *schema.Schema) bool { return b.Load().Binary })
+}
+
+func fileSchema(s *schema.Schema) *schema.Schema {
+	const usage = `File: its text, or {"base64"|"text"|"path": …, "filename"?, "content_type"?}.`
+	return &schema.Schema{Types: []string{"string", "object"}, Description: strings.TrimSpace(s.Description + " " + usage)}
+}
+
+// withFiles gives a multipart body's files, in its unions too, their own schema.
+func (in *input) withFiles(s *schema.Schema, depth int) *schema.Schema {
+	s = s.Copy()
+	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
+	for i, p := range s.Properties {
+		encoding := in.body.Encodings[p.Name]
+		// OpenAPI 3.1 writes a file as a schema with no type.
+		untyped := p.Schema.Load().Types == nil && p.Schema.AnyOf == nil && p.Schema.Keywords == nil
+		if !isFile(p.Schema) && (!untyped || catalog.FormatOf(encoding.MediaType) != catalog.Binary) {
+			continue
+		}
+		encoding.File = true
+		in.body.Encodings[p.Name] = encoding
+		s.Properties[i].Schema = fileSchema(p.Schema)
+		if p.Schema.Items != nil {
+			s.Properties[i].Schema = &schema.Schema{Types: []string{"array"}, Description: p.Schema.Description, Items: fileSchema(p.Schema.Items)}
+		}
+	}
+	for i := 0; depth > 0 && i < len(s.AnyOf); i++ {
+		s.AnyOf[i] = in.withFiles(s.AnyOf[i], depth-1)
+	}
+	return s
+}
+
+// fields returns nil unless the body's fields can stand beside the parameters.
+func (in *input) fields(s *schema.Schema) []argument {
+	if !s.Is("object") || s.Properties == nil {
+		return nil
+	}
+	taken, own := map[string]bool{}, map[string]bool{}
+	for _, a := range in.arguments {
+		taken[a.Name] = true
+	}
+	var fields []argument
+	for _, p := range s.Fields() {
+		name := cleanName(p.Name)
+		if taken[name] {
+			return nil
+		}
+		taken[name], own[p.Name] = true, true
+		fields = append(fields, argument{Arg: catalog.Arg{Name: name, Wire: p.Name, In: catalog.BodyField, Required: p.Required}, schema: p.Schema})
+	}
+	// A union that only says which fields go together is left to the API.
+	for _, branch := range s.AnyOf {
+		if branch.Load().AnyOf != nil || branch.Additional != nil || slices.ContainsFunc(branch.Fields(), func(p schema.Property) bool { return !own[p.Name] }) {
+			return nil
+		}
+	}
+	return fields
+}

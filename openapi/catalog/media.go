@@ -1,0 +1,31 @@
+package catalog
+
+import "strings"
+
+// FormatOf returns the family of a media type, which may have parameters.
+func FormatOf(mediaType string) Format {
+	mediaType, _, _ = strings.Cut(strings.ToLower(mediaType), ";")
+	kind, subtype, _ := strings.Cut(strings.TrimSpace(mediaType), "/")
+	has := func(words ...string) bool {
+		for _, word := range words {
+			if strings.Contains(subtype, word) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case has("ndjson", "json-seq", "json-lines", "jsonlines") || strings.HasSuffix(subtype, "jsonl"):
+		return JSONLines
+	case has("json") || kind == "json":
+		return JSON
+	case subtype == "x-www-form-urlencoded":
+		return Form
+	case kind == "multipart":
+		return Multipart
+	case kind == "text", subtype == "xml", strings.HasSuffix(subtype, "+xml"), subtype == "sql",
+		has("yaml", "javascript", "graphql", "toml", "csv", "sparql", "x-pem", "jwt", "markdown"):
+		return Text
+	}
+	return Binary
+}

@@ -1,0 +1,212 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Problem is one way in which a value does not fit.
+type Problem struct {
+	// Path leads to the value, as in "items[2].size".
+	Path    string
+	Message string
+}
+
+func (p Problem) String() string { return p.Path + ": " + p.Message }
+
+// Check returns every problem with a valid JSON value, which path names. A nil
+// schema allows anything.
+func (s *Schema) Check(value, path string) []Problem {
+	_, problems := s.run(value, path, false)
+	return problems
+}
+
+// Mend is Check, except that a number, boolean, array or object inside a
+// string is unwrapped where the schema allows no string. It returns the value
+// with those changes and no others.
+func (s *Schema) Mend(value, path string) (string, []Problem) {
+	return s.run(value, path, true)
+}
+
+// Takes reports whether the schema names the type, as opposed to allowing it.
+func (s *Schema) Takes(kind string) bool { return s != nil && slices.Contains(s.types, kind) }
+
+func (s *Schema) run(value, path string, mend bool) (string, []Problem) {
+	// Nested unions can multiply the work without end. Past this much, the
+	// rest is left to the API.
+	c := checker{mend: mend, fuel: 1<<20 + 256*len(value)}
+	return c.value(s, gjson.Parse(value), path), c.problems
+}
+
+// Bounds on what one hostile or hopeless value can cost.
+const (
+	maxProblems = 50
+	maxDepth    = 400
+)
+
+type checker struct {
+	mend        bool
+	fuel, depth int
+	problems    []Problem
+}
+
+func (c *checker) fail(path, format string, a ...any) {
+	if len(c.problems) < maxProblems {
+		c.problems = append(c.problems, Problem{path, fmt.Sprintf(format, a...)})
+	}
+}
+
+// value checks v and returns its JSON, mended.
+func (c *checker) value(s *Schema, v gjson.Result, path string) string {
+	if c.fuel -= 16 + len(v.Raw); s == nil || c.fuel < 0 || c.depth > maxDepth {
+		return v.Raw
+	}
+	c.depth++
+	defer func() { c.depth-- }()
+	if s.ref != nil {
+		return c.value(s.ref, v, path)
+	}
+	if !s.allows(v) {
+		inner, ok := unwrap(v)
+		if !c.mend || !ok || !s.allows(inner) {
+			c.fail(path, "must be %s, not %s", s.expected(), show(v))
+			return v.Raw
+		}
+		v = inner
+	}
+	c.scalar(s, v, path)
+	raw := v.Raw
+	if v.IsObject() {
+		raw = c.object(s, v, path)
+	} else if v.IsArray() {
+		raw = c.array(s, v, path)
+	}
+	if s.not != nil {
+		if _, problems := c.try(s.not, v, path, false); problems == nil {
+			c.fail(path, "%s is not allowed", show(v))
+		}
+	}
+	if s.anyOf != nil {
+		raw = c.union(s.anyOf, gjson.Parse(raw), path)
+	}
+	return raw
+}
+
+func unwrap(v gjson.Result) (gjson.Result, bool) {
+	if v.Type != gjson.String || strings.Count(v.Str, "[")+strings.Count(v.Str, "{") > 1<<20 || !gjson.Valid(v.Str) {
+		return v, false
+	}
+	inner := gjson.Parse(strings.TrimSpace(v.Str))
+	return inner, inner.Type != gjson.String && inner.Type != gjson.Null
+}
+
+// try checks v without recording its problems.
+func (c *checker) try(s *Schema, v gjson.Result, path string, mend bool) (string, []Problem) {
+	trial := checker{mend: mend, fuel: c.fuel, depth: c.depth}
+	raw := trial.value(s, v, path)
+	c.fuel = trial.fuel
+	return raw, trial.problems
+}
+
+func (c *checker) union(branches []*Schema, v gjson.Result, path string) string {
+	var closest []Problem
+	var expected []string
+	// A branch that takes the value as it is comes before one that changes it.
+	for _, mend := range slices.Compact([]bool{false, c.mend}) {
+		closest, expected = nil, nil
+		for _, branch := range branches {
+			raw, problems := c.try(branch, v, path, mend)
+			if problems == nil {
+				return raw
+			}
+			for branch.ref != nil && branch.ref.ref == nil {
+				branch = branch.ref
+			}
+			if problems[0].Path == path && (!branch.allows(v) || branch.enum != nil) {
+				expected = append(expected, branch.expected())
+			} else if closest == nil || len(problems) < len(closest) {
+				closest = problems
+			}
+		}
+	}
+	if closest == nil {
+		c.fail(path, "must be %s, not %s", strings.Join(slices.Compact(expected), " or "), show(v))
+	}
+	for _, p := range closest {
+		c.fail(p.Path, "%s", p.Message)
+	}
+	return v.Raw
+}
+
+// A splicer rewrites the members of a container that changed, and only those.
+type splicer struct {
+	whole gjson.Result
+	out   strings.Builder
+	done  int
+}
+
+func (p *splicer) put(member gjson.Result, raw string) {
+	if len(raw) == len(member.Raw) { // unwrapping always shortens
+		return
+	}
+	start := member.Index - p.whole.Index
+	p.out.WriteString(p.whole.Raw[p.done:start])
+	p.out.WriteString(raw)
+	p.done = start + len(member.Raw)
+}
+
+func (p *splicer) String() string {
+	if p.done == 0 {
+		return p.whole.Raw
+	}
+	return p.out.String() + p.whole.Raw[p.done:]
+}
+
+func (c *checker) object(s *Schema, v gjson.Result, path string) string {
+	out, present := splicer{whole: v}, map[string]bool{}
+	v.ForEach(func(key, member gjson.Result) bool {
+		present[key.Str] = true
+		switch schema := s.Property(key.Str); {
+		case schema == nil:
+		case schema.never:
+			c.fail(path+"."+key.Str, "unknown key%s", Suggest(key.Str, s.names))
+		default:
+			out.put(member, c.value(schema, member, path+"."+key.Str))
+		}
+		return true
+	})
+	for _, name := range s.required {
+		if !present[name] {
+			c.fail(path+"."+name, "%s", s.Property(name).Missing())
+		}
+	}
+	c.count(s, "Properties", len(present), path)
+	return out.String()
+}
+
+func (c *checker) array(s *Schema, v gjson.Result, path string) string {
+	out, n, seen := splicer{whole: v}, 0, map[string]bool{}
+	v.ForEach(func(_, item gjson.Result) bool {
+		schema := s.items
+		if n < len(s.prefix) {
+			schema = s.prefix[n]
+		}
+		if schema != nil {
+			out.put(item, c.value(schema, item, path+"["+strconv.Itoa(n)+"]"))
+		}
+		if s.unique {
+			if seen[item.Raw] {
+				c.fail(path, "holds %s twice", show(item))
+			}
+			seen[item.Raw] = true
+		}
+		n++
+		return true
+	})
+	c.count(s, "Items", n, path)
+	return out.String()
+}

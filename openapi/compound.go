@@ -1,0 +1,106 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// A CompoundError is a compound that does not fit the tools that it uses.
+type CompoundError struct {
+	Name string
+	Err  error
+}
+
+func (e *CompoundError) Error() string { return "x-mcp.compounds." + e.Name + ": " + e.Err.Error() }
+func (e *CompoundError) Unwrap() error { return e.Err }
+
+func (c *compiler) addCompounds(cat *catalog.Catalog, compounds ordered[compoundExtension]) error {
+	var tools []*catalog.Tool
+	for _, x := range compounds {
+		tool, err := c.compound(cat, x.name, x.value)
+		if err != nil {
+			return &CompoundError{x.name, err}
+		}
+		tools = append(tools, tool)
+	}
+	cat.Tools = append(cat.Tools, tools...)
+	return nil
+}
+
+func (c *compiler) compound(cat *catalog.Catalog, name string, x compoundExtension) (*catalog.Tool, error) {
+	if len(x.Parts) == 0 {
+		return nil, errors.New("it has no parts")
+	}
+	declared := c.requests.Convert(tree.Raw(cmp.Or(string(x.Input), "{}")))
+	input := &schema.Schema{Types: []string{"object"}, Properties: append([]schema.Property{}, declared.Fields()...)}
+	detail := &catalog.Detail{Description: x.Description}
+	for _, p := range input.Properties {
+		if cleanName(p.Name) != p.Name {
+			return nil, fmt.Errorf("clients refuse the argument name %q", p.Name)
+		}
+		detail.Args = append(detail.Args, catalog.Arg{Name: p.Name, Required: p.Required})
+	}
+	detail.Input, _ = schema.Listed(input)
+	tool := &catalog.Tool{
+		Name: name, Summary: schema.FirstSentence(x.Description), Text: x.Description,
+		ReadOnly: true, Idempotent: true, Hidden: x.Hide, Pinned: true,
+		Detail: catalog.Ready(detail), Shapes: catalog.Ready(&catalog.Shapes{Input: schema.Deep(input)}),
+	}
+	for _, p := range x.Parts {
+		target := cat.Tool(p.value.Tool)
+		if target == nil {
+			return nil, fmt.Errorf("part %s: there is no operation named %q", p.name, p.value.Tool)
+		}
+		part, err := newPart(p, target, tool)
+		if err != nil {
+			return nil, fmt.Errorf("part %s: %w", p.name, err)
+		}
+		tool.Parts = append(tool.Parts, part)
+		tool.ReadOnly = tool.ReadOnly && target.ReadOnly
+		tool.Destructive = tool.Destructive || target.Destructive
+		tool.Idempotent = tool.Idempotent && target.Idempotent
+	}
+	return tool, nil
+}
+
+// newPart lets a part use only the parts before it, which rules out cycles.
+func newPart(x named[partExtension], target, compound *catalog.Tool) (catalog.Part, error) {
+	arguments := tree.Raw(cmp.Or(string(x.value.Arguments), "{}"))
+	part := catalog.Part{Key: x.name, Tool: target.Name, Arguments: arguments.JSON()}
+	if arguments.Kind() != tree.Object {
+		return part, errors.New("arguments must be a map")
+	}
+	var names []string
+	for _, m := range arguments.Members() {
+		names = append(names, m.Key)
+	}
+	for _, reference := range references(arguments) {
+		steps := append(strings.Split(reference, "."), "")
+		switch {
+		case steps[0] == "$args" && slices.ContainsFunc(compound.Detail().Args, func(a catalog.Arg) bool { return a.Name == steps[1] }):
+		case steps[0] == "$parts" && slices.ContainsFunc(compound.Parts, func(p catalog.Part) bool { return p.Key == steps[1] }):
+			part.After = append(part.After, steps[1])
+		default:
+			return part, fmt.Errorf("%q names neither an argument ($args.NAME) nor an earlier part ($parts.KEY); write $$ for a literal $", reference)
+		}
+	}
+	return part, hasArguments(target, names)
+}
+
+func references(n *tree.Node) []string {
+	if text := n.Str(); strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "$$") {
+		return []string{text}
+	}
+	var found []string
+	for _, m := range slices.Concat(n.Members(), n.Items()) {
+		found = append(found, references(m.Value)...)
+	}
+	return found
+}

@@ -1,0 +1,89 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// customise applies x-mcp's settings for arguments.
+func (in *input) customise(settings ordered[argumentExtension]) error {
+	// Look everything up first, since a rename changes what a name means.
+	targets := make([]*argument, len(settings))
+	for i, x := range settings {
+		var err error
+		if targets[i], err = in.lookup(x.name); err != nil {
+			return err
+		}
+	}
+	for i, x := range settings {
+		if err := targets[i].customise(x.value); err != nil {
+			return fmt.Errorf("arguments.%s: %w", x.name, err)
+		}
+	}
+	for _, target := range targets {
+		for i := range in.arguments {
+			if other := &in.arguments[i]; other != target && other.Name == target.Name {
+				return fmt.Errorf("arguments: two are named %q", target.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func (in *input) lookup(name string) (*argument, error) {
+	var names []string
+	var byWire []*argument
+	for i := range in.arguments {
+		a := &in.arguments[i]
+		if a.Name == name {
+			return a, nil
+		}
+		if a.Wire == name {
+			byWire = append(byWire, a)
+		}
+		names = append(names, a.Name)
+	}
+	if len(byWire) == 1 {
+		return byWire[0], nil
+	}
+	return nil, fmt.Errorf("arguments: there is no %q; the operation has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+}
+
+func (a *argument) customise(x argumentExtension) error {
+	if x.Name != "" && cleanName(x.Name) != x.Name {
+		return fmt.Errorf("clients refuse the name %q", x.Name)
+	}
+	if x.Slashes != nil && a.In != catalog.Path {
+		return errors.New("slashes applies only to a path parameter")
+	}
+	a.schema = a.schema.Copy()
+	a.Name, a.Message, a.Slashes = cmp.Or(x.Name, a.Name), x.Message, choose(x.Slashes, a.Slashes)
+	a.schema.Description = cmp.Or(x.Description, a.schema.Description)
+	if x.Default != nil {
+		a.Default, a.Required = []byte(x.Default), false
+		a.schema.Set("default", tree.Raw(string(x.Default)))
+		a.schema.Set("examples", nil)
+	}
+	if x.Schema == nil {
+		return nil
+	}
+	if err := validate.Strict(x.Schema); err != nil {
+		return fmt.Errorf("schema: %w", err)
+	}
+	a.Guard = []byte(x.Schema)
+	// The guard is checked by itself; showing its plain keywords spares the
+	// model a refused call.
+	for _, m := range tree.Raw(string(x.Schema)).Members() {
+		if !slices.Contains([]string{"type", "description", "format", "properties", "required", "additionalProperties", "items", "prefixItems", "anyOf"}, m.Key) {
+			a.schema.Set(m.Key, m.Value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,226 @@
+package openapi
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// The types in this file are the x-mcp extension, as docs/x-mcp.md gives it.
+
+type operationExtension struct {
+	Name        string                     `json:"name"`
+	Description string                     `json:"description"`
+	Hide        bool                       `json:"hide"`
+	Pin         bool                       `json:"pin"`
+	Aliases     ordered[string]            `json:"aliases"`
+	ReadOnly    *bool                      `json:"readOnly"`
+	Destructive *bool                      `json:"destructive"`
+	Idempotent  *bool                      `json:"idempotent"`
+	Timeout     duration                   `json:"timeout"`
+	Fields      string                     `json:"fields"`
+	Arguments   ordered[argumentExtension] `json:"arguments"`
+	Stream      *catalog.Stream            `json:"stream"`
+	Poll        *catalog.Poll              `json:"poll"`
+	Resource    *catalog.Resource          `json:"resource"`
+}
+
+type argumentExtension struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Default     jsontext.Value `json:"default"`
+	Schema      jsontext.Value `json:"schema"`
+	Message     string         `json:"message"`
+	Slashes     *bool          `json:"slashes"`
+}
+
+type rootExtension struct {
+	Instructions string                     `json:"instructions"`
+	Compounds    ordered[compoundExtension] `json:"compounds"`
+	Prompts      ordered[promptExtension]   `json:"prompts"`
+}
+
+type compoundExtension struct {
+	Description string                 `json:"description"`
+	Hide        bool                   `json:"hide"`
+	Input       jsontext.Value         `json:"input"`
+	Parts       ordered[partExtension] `json:"parts"`
+}
+
+type partExtension struct {
+	Tool      string         `json:"tool"`
+	Arguments jsontext.Value `json:"arguments"`
+}
+
+type promptExtension struct {
+	Description string                   `json:"description"`
+	Text        string                   `json:"text"`
+	Arguments   []catalog.PromptArgument `json:"arguments"`
+}
+
+// ordered is a JSON object that remembers the order of its keys.
+type ordered[T any] []named[T]
+
+type named[T any] struct {
+	name  string
+	value T
+}
+
+func (o *ordered[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if token, err := d.ReadToken(); err != nil || token.Kind() != '{' {
+		return errors.New("it must be a map")
+	}
+	for d.PeekKind() != '}' {
+		key, err := d.ReadToken()
+		if err != nil {
+			return err
+		}
+		entry := named[T]{name: key.String()}
+		if err := json.UnmarshalDecode(d, &entry.value); err != nil {
+			return err
+		}
+		*o = append(*o, entry)
+	}
+	_, err := d.ReadToken()
+	return err
+}
+
+type duration time.Duration
+
+func (d *duration) UnmarshalJSON(data []byte) error {
+	parsed, err := time.ParseDuration(strings.Trim(string(data), `"`))
+	if err != nil || parsed <= 0 {
+		return errors.New("it must be a duration such as 90s")
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+// decodeExtension is strict, and words its errors for the overlay's author.
+func decodeExtension[T operationExtension | rootExtension](n *tree.Node, into *T) error {
+	if n == nil {
+		return nil
+	}
+	err := json.Unmarshal(n.JSON(), into, json.RejectUnknownMembers(true))
+	where := func(p jsontext.Pointer) string { return "x-mcp" + strings.ReplaceAll(string(p), "/", ".") }
+	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("%s: %w", where(e.JSONPointer), e.Err)
+	}
+	e, ok := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(e.Err, json.ErrUnknownName):
+		var keys []string
+		for field := range e.GoType.Fields() {
+			keys = append(keys, field.Tag.Get("json"))
+		}
+		return fmt.Errorf("%s: unknown key %q; the keys here are %s", where(e.JSONPointer.Parent()), e.JSONPointer.LastToken(), strings.Join(keys, ", "))
+	case e.Err != nil:
+		return fmt.Errorf("%s: %w", where(e.JSONPointer), e.Err)
+	}
+	wanted := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.String: "text (quote it)", reflect.Slice: "a list", reflect.Map: "a map", reflect.Struct: "a map"}
+	return fmt.Errorf("%s: it must be %s", where(e.JSONPointer), wanted[e.GoType.Kind()])
+}
+
+func (op *operation) readExtension() error {
+	if op.Item.Get("x-mcp") != nil {
+		return errors.New("x-mcp belongs on the operation, not on its path")
+	}
+	return decodeExtension(op.Node.Get("x-mcp"), &op.extension)
+}
+
+func readRootExtension(n *tree.Node) (rootExtension, error) {
+	var x rootExtension
+	if err := decodeExtension(n, &x); err != nil {
+		return x, err
+	}
+	for _, p := range x.Prompts {
+		if p.value.Text == "" {
+			return x, fmt.Errorf("x-mcp.prompts.%s: it has no text", p.name)
+		}
+	}
+	return x, nil
+}
+
+func (x rootExtension) prompts() []catalog.Prompt {
+	var prompts []catalog.Prompt
+	for _, p := range x.Prompts {
+		prompts = append(prompts, catalog.Prompt{Name: p.name, Description: p.value.Description, Arguments: p.value.Arguments, Text: p.value.Text})
+	}
+	return prompts
+}
+
+// checkExtension finds, at load, every name in x-mcp that matches nothing.
+func (c *compiler) checkExtension(op *operation, cat *catalog.Catalog) error {
+	x := op.extension
+	if x.Arguments != nil {
+		if _, err := c.input(op); err != nil {
+			return err
+		}
+	}
+	if r := x.Resource; r != nil {
+		if !op.tool.ReadOnly || !strings.Contains(r.URI, "://") || strings.ContainsAny(r.URI, " %") || strings.Count(r.URI, "{") != strings.Count(r.URI, "}") {
+			return errors.New("resource: it needs a read-only tool and a uri such as api://things/{id}")
+		}
+		if err := hasArguments(op.tool, catalog.Variables(r.URI)); err != nil {
+			return fmt.Errorf("resource: %w", err)
+		}
+	}
+	if x.Poll != nil {
+		if err := checkPoll(x.Poll, cat); err != nil {
+			return fmt.Errorf("poll: %w", err)
+		}
+	}
+	return nil
+}
+
+func checkPoll(poll *catalog.Poll, cat *catalog.Catalog) error {
+	if poll.Tool == "" || poll.Status == "" || len(poll.Running) == 0 || len(poll.Arguments) == 0 {
+		return errors.New("it needs tool, arguments, status and running")
+	}
+	var arguments []string
+	for name := range poll.Arguments {
+		arguments = append(arguments, name)
+	}
+	for _, name := range []string{poll.Tool, poll.Cancel} {
+		switch tool := cat.Tool(name); {
+		case name == "":
+		case tool == nil:
+			return fmt.Errorf("there is no tool %q", name)
+		case name == poll.Tool && !tool.ReadOnly:
+			return fmt.Errorf("%s is not read-only, so it cannot be called again and again", name)
+		default:
+			if err := hasArguments(tool, arguments); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// hasArguments checks that the names are all that a call of the tool needs.
+func hasArguments(tool *catalog.Tool, names []string) error {
+	detail := tool.Detail()
+	for _, name := range names {
+		known := slices.ContainsFunc(detail.Args, func(a catalog.Arg) bool { return a.Name == name })
+		if !known && name != "_fields" && (detail.Body == nil || !detail.Body.Open) {
+			return fmt.Errorf("%s has no argument %q", tool.Name, name)
+		}
+	}
+	for _, a := range detail.Args {
+		if a.Required && !slices.Contains(names, a.Name) && (a.In != catalog.BodyField || detail.Body.Required) {
+			return fmt.Errorf("%s requires the argument %q", tool.Name, a.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+// Package schema turns a document's schemas, of any OpenAPI version and as
+// loosely as people write them, into JSON Schema 2020-12 that every MCP client
+// accepts. What it cannot say simply it leaves out, so a result may allow more
+// than its source but never less.
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// A Converter reads the schemas of one document, each at most once. It is not
+// safe for concurrent use.
+type Converter struct {
+	doc *spec.Document
+	// omit is the flag of the properties that do not travel in this direction.
+	omit  string
+	known map[sourceKey]*Schema
+}
+
+// ForRequests returns a Converter that drops readOnly properties.
+func ForRequests(doc *spec.Document) *Converter {
+	return &Converter{doc, "readOnly", map[sourceKey]*Schema{}}
+}
+
+// ForResponses returns a Converter that drops writeOnly properties.
+func ForResponses(doc *spec.Document) *Converter {
+	return &Converter{doc, "writeOnly", map[sourceKey]*Schema{}}
+}
+
+// A Schema is one schema with its $refs followed and its allOf merged. Those
+// below it are filled in by Load, so recursive graphs cost what is looked at.
+type Schema struct {
+	Types       []string
+	Nullable    bool
+	Description string
+	Format      string
+	Properties  []Property
+	// Additional is the schema of other keys, if the source declares any.
+	Additional *Schema
+	Closed     bool
+	Items      *Schema
+	Prefix     []*Schema
+	AnyOf      []*Schema
+	// Keywords holds enum, pattern, default, examples and the bounds.
+	Keywords []tree.Member
+	// Binary marks the contents of a file.
+	Binary bool
+
+	name, title string
+	required    []string
+	problems    []error
+	converter   *Converter
+	sources     []*tree.Node
+}
+
+// A Property is a named member of an object.
+type Property struct {
+	Name     string
+	Schema   *Schema
+	Required bool
+}
+
+// sourceKey identifies a list of nodes without allocating for the usual one.
+type sourceKey struct {
+	first *tree.Node
+	rest  string
+}
+
+// Convert returns the loaded schema of a node; a nil node allows anything.
+func (c *Converter) Convert(n *tree.Node) *Schema { return c.of(n).Load() }
+
+// of returns the one Schema that stands for all the nodes holding at once.
+func (c *Converter) of(nodes ...*tree.Node) *Schema {
+	var sources []*tree.Node
+	var name string
+	var key sourceKey
+	for _, n := range nodes {
+		if ref := n.Get("$ref"); ref.Kind() == tree.String && len(n.Members()) == 1 {
+			if target, err := c.doc.Lookup(ref.Str()); err == nil {
+				n, name = target, path.Base(ref.Str())
+			}
+		}
+		switch {
+		case slices.Contains(sources, n):
+			continue
+		case sources == nil:
+			key.first = n
+		default:
+			key.rest += fmt.Sprintf("%p", n)
+		}
+		sources = append(sources, n)
+	}
+	if c.known[key] == nil {
+		c.known[key] = &Schema{converter: c, sources: sources}
+	}
+	c.known[key].name = cmp.Or(c.known[key].name, name)
+	return c.known[key]
+}
+
+// Load fills in the schema's fields and returns it.
+func (s *Schema) Load() *Schema {
+	c := s.converter
+	if c == nil {
+		return s
+	}
+	s.converter = nil
+	var parts []*tree.Node
+	parts, s.problems = c.flatten(s.sources)
+	s.readType(parts)
+	s.readText(parts)
+	s.readObject(c, parts)
+	s.readArray(c, parts)
+	s.readKeywords(parts)
+	s.readUnion(c, parts)
+	return s
+}
+
+// flatten lists the nodes that apply through $ref and allOf, nearest first.
+func (c *Converter) flatten(sources []*tree.Node) (parts []*tree.Node, problems []error) {
+	seen := map[*tree.Node]bool{}
+	for queue := slices.Clone(sources); len(queue) > 0; queue = queue[1:] {
+		n := queue[0]
+		if n.Kind() != tree.Object || seen[n] {
+			continue
+		}
+		seen[n] = true
+		parts = append(parts, n)
+		if ref := n.Get("$ref"); ref.Kind() == tree.String {
+			target, err := c.doc.Lookup(ref.Str())
+			if err != nil {
+				problems = append(problems, err)
+			}
+			queue = append(queue, target)
+		}
+		for _, item := range n.Get("allOf").Items() {
+			queue = append(queue, item.Value)
+		}
+	}
+	return parts, problems
+}
+
+// Is reports whether the schema names this type, and no other but null.
+func (s *Schema) Is(kind string) bool { return len(s.Types) == 1 && s.Types[0] == kind }
+
+func (s *Schema) allows(kind string) bool { return s.Types == nil || slices.Contains(s.Types, kind) }
+
+// Copy returns a loaded copy that can be changed for one use.
+func (s *Schema) Copy() *Schema {
+	c := *s.Load()
+	c.name, c.Keywords = "", slices.Clone(c.Keywords)
+	return &c
+}
+
+// Set adds or replaces a keyword; a nil value removes it.
+func (s *Schema) Set(key string, value *tree.Node) {
+	s.Keywords = slices.DeleteFunc(s.Keywords, func(m tree.Member) bool { return m.Key == key })
+	if value != nil {
+		s.Keywords = append(s.Keywords, tree.Member{Key: key, Value: value})
+	}
+}
+
+// Fields returns the properties, with those that are required but undeclared.
+func (s *Schema) Fields() []Property {
+	fields := slices.Clone(s.Properties)
+	for _, name := range s.required {
+		fields = append(fields, Property{name, cmp.Or(s.Additional, &Schema{}), true})
+	}
+	return fields
+}

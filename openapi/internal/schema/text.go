@@ -1,0 +1,109 @@
+package schema
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+type rewrite struct {
+	// hint is text without which the pattern cannot match.
+	hint    string
+	pattern *regexp.Regexp
+	with    string
+}
+
+var rewrites = sync.OnceValue(func() []rewrite {
+	const target = `\((?:[^()\s]|\([^()\s]*\))*(?: "[^"]*")?\)`
+	const link = `["“*_]*(?:\[[^\]]*\]` + target + `|<a [^>]*>[^<]*</a>|<?https?://\S*[^\s.,)])[.,"”*_]*`
+	const pointer = `(?i)(^|[.!?:]\s+|\n)(?:(?:for (?:more|further|additional) (?:info|details)|to learn more)[^.\n\[<]{0,120}|` +
+		`(?:see|learn more|read more|more info\w*)(?: also| about| at| in| here)?:? (?:the )?)` + link +
+		`(?:\s+(?:and|or)\s+` + link + `)?(?:(?: for (?:more|further)| for details| in the)[^.\n]{0,80})?\.?(\s|$)`
+	return []rewrite{
+		{"](", regexp.MustCompile(`!\[[^\]]*\]` + target), ""},
+		{"http", regexp.MustCompile(pointer), "$1"},
+		{"](", regexp.MustCompile(`\[([^\]]*)\]` + target), "$1"},
+		{"<!--", regexp.MustCompile(`(?s)<!--.*?-->`), ""},
+		// Only real tags go: <owner> is a placeholder.
+		{"<", regexp.MustCompile(`(?i)<li>`), "\n- "},
+		{"<", regexp.MustCompile(`(?i)</?(?:p|br|div|ul|ol|li|dl|dt|dd|h[1-6]|hr|table|thead|tbody|tr|td|th|pre|note|important|fullname|blockquote|details|summary)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), " "},
+		{"<", regexp.MustCompile(`(?i)</?(?:a|b|i|u|em|strong|span|font|img|sup|sub|small|tt)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), ""},
+		{"code>", regexp.MustCompile(`</?code>`), "`"},
+		{"**", regexp.MustCompile(`\*\*([^*\s/][^*\n]*)\*\*`), "$1"},
+		{"[!", regexp.MustCompile(`>\s*\[![A-Z]+\]\s*>?`), ""},
+	}
+})
+
+// Tidy drops what a description holds for a web page and not for a model:
+// HTML, images, links to documentation and runs of white space.
+func Tidy(text string) string {
+	text = Shorten(text, 8*maxDescription)
+	if strings.ContainsAny(text, "<[*") || strings.Contains(text, "http") {
+		for _, r := range rewrites() {
+			if strings.Contains(text, r.hint) {
+				text = r.pattern.ReplaceAllString(text, r.with)
+			}
+		}
+	}
+	if strings.Contains(text, ";") {
+		text = html.UnescapeString(text)
+	}
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return Shorten(strings.Join(lines, "\n"), maxDescription)
+}
+
+// maxDescription stays below the length at which clients cut descriptions.
+const maxDescription = 2000
+
+// Shorten cuts text to about limit bytes, at a sentence's end if one is near.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	text = text[:limit]
+	if end := max(strings.LastIndex(text, ". ")+1, strings.LastIndex(text, "\n")); end > limit/2 {
+		return text[:end] + " …"
+	}
+	return text + "…"
+}
+
+// FirstSentence returns the opening of a description, for a summary.
+func FirstSentence(text string) string {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
+	text, _, _ = strings.Cut(text, ". ")
+	return Shorten(strings.TrimSuffix(strings.TrimSpace(text), "."), 120)
+}
+
+// MarkDeprecated says so in a description that does not yet.
+func MarkDeprecated(text string) string {
+	if strings.Contains(strings.ToLower(text), "deprecated") {
+		return text
+	}
+	return strings.TrimSpace("Deprecated. " + text)
+}
+
+// Repeats reports whether text says no more than the name does, as generated
+// titles do: "Source Id" for source_id.
+func Repeats(text, name string) bool {
+	return len(text) <= 2*len(name)+8 && letters(strings.TrimPrefix(text, "The ")) == letters(name)
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

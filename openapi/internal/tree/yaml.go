@@ -1,0 +1,150 @@
+package tree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v4"
+)
+
+// Aliases may grow a document to this multiple of its size, plus the slack.
+const (
+	aliasGrowth = 20
+	aliasSlack  = 8 << 20
+)
+
+// fromYAML works on syntax nodes, because decoding would turn dates into times
+// and 1.10 into 1.1.
+func fromYAML(data []byte) ([]byte, error) {
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		err := decoder.Decode(&doc)
+		switch {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, errors.New("the file is empty")
+		case errors.Is(err, io.EOF):
+			w := yamlWriter{room: min(MaxSize, aliasGrowth*len(data)+aliasSlack)}
+			err := w.value(root, 0)
+			return w.out, err
+		case err != nil:
+			return nil, fmt.Errorf("not valid YAML: %s", strings.Join(strings.Fields(err.Error()), " "))
+		case len(doc.Content) == 0 || doc.Content[0].ShortTag() == "!!null":
+		case root != nil:
+			return nil, fmt.Errorf("line %d: a second YAML document; keep one to a file", doc.Content[0].Line)
+		default:
+			root = doc.Content[0]
+		}
+	}
+}
+
+type yamlWriter struct {
+	out []byte
+	// room and merged bound the work that aliases can ask for.
+	room, merged int
+}
+
+func (w *yamlWriter) check(n *yaml.Node, depth int) error {
+	if depth > MaxDepth {
+		return fmt.Errorf("line %d: %w", n.Line, errTooDeep)
+	}
+	if len(w.out)+w.merged > w.room {
+		return fmt.Errorf("line %d: YAML aliases expand the document past %d MiB", n.Line, w.room>>20)
+	}
+	return nil
+}
+
+func (w *yamlWriter) value(n *yaml.Node, depth int) error {
+	if err := w.check(n, depth); err != nil {
+		return err
+	}
+	switch n = unalias(n); n.Kind {
+	case yaml.MappingNode:
+		w.out = append(w.out, '{')
+		if err := w.pairs(n, depth, nil); err != nil {
+			return err
+		}
+		w.out = append(bytes.TrimSuffix(w.out, []byte(",")), '}')
+	case yaml.SequenceNode:
+		w.out = append(w.out, '[')
+		for _, item := range n.Content {
+			if err := w.value(item, depth+1); err != nil {
+				return err
+			}
+			w.out = append(w.out, ',')
+		}
+		w.out = append(bytes.TrimSuffix(w.out, []byte(",")), ']')
+	default:
+		w.scalar(n)
+	}
+	return nil
+}
+
+// pairs writes a mapping's own entries, then those that "<<" merges in and
+// that are not yet taken.
+func (w *yamlWriter) pairs(n *yaml.Node, depth int, taken map[string]bool) error {
+	var merges []*yaml.Node
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		key, value := unalias(n.Content[i]), n.Content[i+1]
+		w.merged++
+		switch {
+		case key.ShortTag() == "!!merge" && unalias(value).Kind == yaml.SequenceNode:
+			merges = append(merges, unalias(value).Content...)
+		case key.ShortTag() == "!!merge":
+			merges = append(merges, value)
+		case !taken[key.Value]:
+			w.out, _ = jsontext.AppendQuote(w.out, key.Value)
+			w.out = append(w.out, ':')
+			if err := w.value(value, depth+1); err != nil {
+				return err
+			}
+			w.out = append(w.out, ',')
+		}
+	}
+	if taken == nil && merges != nil {
+		taken = map[string]bool{}
+	}
+	for i := 0; taken != nil && i < len(n.Content); i += 2 {
+		taken[unalias(n.Content[i]).Value] = true
+	}
+	for _, merge := range merges {
+		w.merged++
+		if err := w.check(merge, depth+1); err != nil {
+			return err
+		}
+		if err := w.pairs(unalias(merge), depth+1, taken); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *yamlWriter) scalar(n *yaml.Node) {
+	switch tag := n.ShortTag(); {
+	case tag == "!!null":
+		w.out = append(w.out, "null"...)
+	case tag == "!!bool" && (strings.EqualFold(n.Value, "true") || strings.EqualFold(n.Value, "false")):
+		w.out = append(w.out, strings.ToLower(n.Value)...)
+	case (tag == "!!int" || tag == "!!float") && IsNumber(n.Value):
+		w.out = append(w.out, n.Value...)
+	default: // 007, 0x1F and 1_000 keep their spelling
+		w.out, _ = jsontext.AppendQuote(w.out, n.Value)
+	}
+}
+
+// IsNumber reports whether s is a JSON number.
+func IsNumber(s string) bool {
+	v := jsontext.Value(s)
+	return v.Kind() == '0' && s == strings.TrimSpace(s) && v.IsValid()
+}
+
+func unalias(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}

@@ -1,0 +1,145 @@
+package openapi
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// Clients add a prefix to a tool's name and cut the whole at about 60.
+const (
+	maxDerivedName = 48
+	maxName        = 64
+)
+
+// assignNames gives every operation a unique name. Each party to a clash gets
+// a hash, so that the order of the document does not matter.
+func assignNames(operations []*operation, compounds ordered[compoundExtension]) error {
+	uses := map[string]int{}
+	var chosen []string
+	for _, op := range operations {
+		if op.extension.Name != "" {
+			chosen = append(chosen, op.extension.Name)
+		}
+		for _, alias := range op.extension.Aliases {
+			chosen = append(chosen, alias.name)
+		}
+	}
+	for _, compound := range compounds {
+		chosen = append(chosen, compound.name)
+	}
+	for _, name := range chosen {
+		if len(name) > maxName || name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isAlnum(r) && r != '_' && r != '-' }) {
+			return fmt.Errorf("x-mcp: the name %q must be 1 to %d letters, digits, _ or -", name, maxName)
+		}
+		if uses[name]++; uses[name] > 1 {
+			return fmt.Errorf("x-mcp: two tools are named %q", name)
+		}
+	}
+	for _, op := range operations {
+		if op.tool.Name = op.extension.Name; op.tool.Name == "" {
+			op.tool.Name = cmp.Or(snake(op.Node.Get("operationId").Str()), snake(op.String()))
+			uses[op.tool.Name]++
+		}
+	}
+	for _, op := range operations {
+		if name := op.tool.Name; op.extension.Name == "" && (uses[name] > 1 || len(name) > maxDerivedName) {
+			for salt := ""; salt == "" || uses[op.tool.Name] > 1; salt += "+" {
+				op.tool.Name = hashed(name, op.String()+salt, maxDerivedName)
+				uses[op.tool.Name]++
+			}
+		}
+	}
+	return nil
+}
+
+// hashed keeps both ends of a long name: the front often names the resource
+// and the back what is done to it.
+func hashed(name, identity string, limit int) string {
+	sum := sha256.Sum256([]byte(identity))
+	suffix := "_" + hex.EncodeToString(sum[:2])
+	if room := limit - len(suffix); len(name) > room {
+		head, tail := name[:room/2], name[len(name)-(room-room/2-1):]
+		if i := strings.LastIndexByte(head, '_'); i > 0 {
+			head = head[:i]
+			tail = name[len(name)-(room-i-1):]
+		}
+		if _, rest, ok := strings.Cut(tail, "_"); ok {
+			tail = rest
+		}
+		name = head + "_" + tail
+	}
+	return name + suffix
+}
+
+func isUpper(r rune) bool { return r >= 'A' && r <= 'Z' }
+func isLower(r rune) bool { return r >= 'a' && r <= 'z' }
+func isAlnum(r rune) bool { return isUpper(r) || isLower(r) || r >= '0' && r <= '9' }
+
+// snake turns "getHTTPStatus" and "repos/list-tags" into snake_case.
+func snake(text string) string {
+	var b strings.Builder
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !isAlnum(r) }) {
+		for i, r := range word {
+			// An acronym ends where a word begins; the s of "IDs" begins none.
+			rest := word[i+1:]
+			plural := strings.HasPrefix(rest, "s") && (len(rest) == 1 || !isLower(rune(rest[1])))
+			begins := i == 0 || isUpper(r) && (!isUpper(rune(word[i-1])) || rest != "" && isLower(rune(rest[0])) && !plural)
+			if begins && b.Len() > 0 {
+				b.WriteByte('_')
+			}
+			b.WriteRune(r)
+		}
+	}
+	return strings.ToLower(b.String())
+}
+
+// cleanName makes an argument name that clients accept: page[size] → page_size.
+func cleanName(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !isAlnum(r) && r != '_' && r != '-' && r != '.' })
+	clean := cmp.Or(strings.Join(words, "_"), "arg")
+	if len(clean) > maxName {
+		return hashed(clean, name, maxName)
+	}
+	return clean
+}
+
+// nameParameters cleans the names, and tells clashing ones apart by their
+// place, or else by a number. The name "body" is kept free if asked.
+func nameParameters(params []argument, reserveBody bool) {
+	places := map[string]catalog.Place{}
+	if reserveBody {
+		places["body"] = catalog.WholeBody
+	}
+	shared := map[string]bool{}
+	for _, p := range params {
+		if place, seen := places[p.Name]; seen && place != p.In {
+			shared[p.Name] = true
+		}
+		places[p.Name] = p.In
+	}
+	taken := map[string]bool{}
+	// A name that needed no change has the first claim to itself.
+	for _, unchanged := range []bool{true, false} {
+		for i := range params {
+			p := &params[i]
+			if p.named || unchanged && (p.Name != p.Wire || shared[p.Name]) {
+				continue
+			}
+			base := p.Name
+			if shared[base] {
+				base += "_" + string(p.In)
+			}
+			p.Name, p.named = cleanName(base), true
+			for n := 2; taken[p.Name]; n++ {
+				p.Name = cleanName(base + "_" + strconv.Itoa(n))
+			}
+			taken[p.Name] = true
+		}
+	}
+}
