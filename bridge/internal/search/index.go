@@ -30,7 +30,7 @@ const (
 // maxText is how much of a description is read, in bytes.
 const maxText = 2000
 
-var fieldWeight = [fields]float32{nameField: 1, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: .7, textField: .35}
+var fieldWeight = [fields]float32{nameField: .7, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: 1, textField: .35}
 
 var saturation float32 = 1
 
@@ -80,6 +80,12 @@ func NewIndex(tools []*catalog.Tool) *Index {
 	for _, t := range x.terms {
 		t.weigh(len(tools))
 	}
+	for _, w := range x.words {
+		if w.titled && len(w.text) >= 2*minAffix-1 {
+			x.long = append(x.long, w)
+		}
+	}
+	slices.SortFunc(x.long, func(a, b word) int { return cmp.Compare(a.text, b.text) })
 	x.read = nil
 	return x
 }
@@ -135,15 +141,21 @@ func post(tool int32, words *[fields][]word) {
 // weigh saturates the term's strengths, as BM25 does, and sets its rarity. A
 // passing mention counts for less than a title towards making a term common.
 func (t *term) weigh(tools int) {
-	var spread float32
+	var spread, top float32
 	for i := range t.hits {
 		h := &t.hits[i]
 		spread += min(1, h.strength)
 		h.strength /= h.strength + saturation
+		top = max(top, h.strength)
+	}
+	// A word that only descriptions hold is still the best clue that it can be.
+	for i := range t.hits {
+		t.hits[i].strength *= .8 / (top + lift*(.8-top))
 	}
 	t.rarity = rarityFloor + (1-rarityFloor)*log(float32(tools+1)/(spread+1))/log(float32(tools+1))
 }
 
+var lift float32 = .5
 var rarityFloor float32 = .2
 
 func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry {
@@ -159,7 +171,7 @@ func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry
 	}
 	many := !strings.HasSuffix(t.Path, "}") && len(e.subject) > 0 && plural(e.subject[len(e.subject)-1].text)
 	e.action = actionOf(t, verbOf(e.summary, words[nameField]), many)
-	e.plainness = centralWeight * log(float32(cmp.Or(below, 1)))
+	e.plainness = centralWeight*log(float32(cmp.Or(below, 1))) - depthCost*float32(len(e.path))
 	if t.Deprecated {
 		e.plainness -= deprecatedCost
 	}

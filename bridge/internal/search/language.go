@@ -13,18 +13,9 @@ var (
 	thesaurusText string
 )
 
-// A role is a word's part in a request. Most words have none.
-type role uint8
-
-const (
-	content role = iota
-	filler
-)
-
 // A lexicon is what search knows of English, whatever the API.
 type lexicon struct {
-	roles map[string]role
-	// classes holds the other lists of grammar.txt, by heading.
+	// classes holds the lists of grammar.txt, by heading.
 	classes map[string]map[string]bool
 	// verbs maps a verb or a phrase, as written, to what it asks for.
 	verbs map[string]action
@@ -39,7 +30,7 @@ type synonym struct {
 }
 
 var language = sync.OnceValue(func() *lexicon {
-	l := &lexicon{roles: map[string]role{}, classes: map[string]map[string]bool{}, verbs: map[string]action{}, synonyms: map[string][]synonym{}}
+	l := &lexicon{classes: map[string]map[string]bool{}, verbs: map[string]action{}, synonyms: map[string][]synonym{}}
 	l.readGrammar()
 	l.readThesaurus()
 	return l
@@ -56,9 +47,6 @@ func (l *lexicon) readGrammar() {
 			l.classes[heading][entry] = true
 			if a, ok := actions[heading]; ok {
 				l.verbs[entry] = a
-			}
-			if heading == "filler" || heading == "preposition" || heading == "determiner" {
-				l.roles[entry] = filler
 			}
 		}
 	}
@@ -109,6 +97,8 @@ func lines(text string) []string {
 	}
 	return kept
 }
+
+func isFiller(text string) bool { return is("filler", text) || is("determiner", text) }
 
 // is reports whether grammar.txt lists the word under this heading.
 func is(class, text string) bool { return language().classes[class][text] }

@@ -23,10 +23,11 @@ type reading struct {
 
 var (
 	sameTrust     float32 = .85
-	looseTrust    float32 = .6
-	knownDiscount float32 = .8
+	looseTrust    float32 = .7
+	knownDiscount float32 = .95
+	affixTrust    float32 = .5
 	valueWeight   float32 = .3
-	contextWeight float32 = .85
+	contextWeight float32 = .7
 	genericWeight float32 = .3
 	selfWeight    float32 = .7
 	headWeight    float32 = 1.1
@@ -42,7 +43,7 @@ func (v *vocabulary) concepts(r *request) []concept {
 		switch {
 		case t.value:
 			c.weight = valueWeight
-		case i == r.verb && is("generic", t.text), is("many", t.text), is("weak", t.text):
+		case i == r.verb && is("generic", t.text), t.idle, is("many", t.text) && !c.head, is("weak", t.text):
 			c.weight = genericWeight
 		case t.text == "my" || t.text == "me" || t.text == "i":
 			c.weight = selfWeight
@@ -51,7 +52,7 @@ func (v *vocabulary) concepts(r *request) []concept {
 		case i >= r.context:
 			c.weight = contextWeight
 		}
-		if language().roles[t.text] != filler {
+		if !isFiller(t.text) && (!t.idle || t.text != "me") {
 			v.readWord(c)
 		}
 	}
@@ -72,7 +73,15 @@ func (v *vocabulary) concepts(r *request) []concept {
 func (v *vocabulary) readWord(c *concept) {
 	own := v.find(c.stem)
 	c.add(own, 1, 1)
-	if own != nil && own[0].titled || c.value {
+	if c.value {
+		return
+	}
+	for _, w := range v.long {
+		if w.stem != c.stem && (holds(w.text, c.stem) || holds(w.text, c.text)) && !is("generic", c.text) {
+			c.add([]*term{w.term}, affixTrust*capped(own, w.rarity), 1)
+		}
+	}
+	if own != nil && own[0].titled {
 		return
 	}
 	var stems []string
@@ -87,11 +96,26 @@ func (v *vocabulary) readWord(c *concept) {
 	}
 }
 
+// minAffix is the length of the shortest word that is sought inside others.
+const minAffix = 4
+
+// holds reports whether a word opens or ends with another, as "webhook" does with "hook".
+func holds(whole, part string) bool {
+	return len(part) >= minAffix && len(whole)-len(part) >= minAffix-1 && (strings.HasPrefix(whole, part) || strings.HasSuffix(whole, part))
+}
+
+func capped(own []*term, rarity float32) float32 {
+	if own == nil || !own[0].titled {
+		return 1
+	}
+	return min(1, own[0].rarity/rarity)
+}
+
 // readPhrases adds the synonyms of each phrase that begins at a position. A
 // phrase's words share its worth.
 func (v *vocabulary) readPhrases(all []concept, at int) {
 	first := &all[at]
-	if first.value {
+	if first.idle {
 		return
 	}
 	key := ""

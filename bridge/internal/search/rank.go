@@ -7,17 +7,26 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-const maxMatches = 10
+const (
+	maxMatches = 10
+	shortlist  = 30
+)
 
 // What each sign adds to a tool's score. A rare word in a title is worth about 1.
 var (
 	actionWeight   float32 = .5
+	doubt          float32 = 1.2
+	siblingCost    float32 = .01
+	cousinCost     float32 = .02
+	depthCost      float32 = .01
+	mismatch       float32 = .2
+	relative       float32 = .4
 	verbWeight     float32 = .15
-	numberWeight   float32 = .06
-	summaryWeight  float32 = .25
+	numberWeight   float32 = .09
+	summaryWeight  float32 = .18
 	pathWeight     float32 = .25
-	subjectWeight  float32 = .15
-	headBonus      float32 = .1
+	subjectWeight  float32 = .1
+	headBonus      float32 = .08
 	spellingWeight float32 = .04
 	pairWeight     float32 = .06
 	strayCost      float32 = .04
@@ -27,30 +36,51 @@ var (
 
 // rank returns the tools that best serve a request in plain words.
 func (x *Index) rank(query string) []*catalog.Tool {
-	r := x.parse(query)
+	r := parse(x.tokenize(query))
 	concepts := x.concepts(r)
 	m := newMatcher(r, concepts)
-	type scored struct {
-		tool  *catalog.Tool
-		score float32
-	}
 	var best []scored
-	for i, score := range x.textScores(concepts) {
+	texts := x.textScores(concepts)
+	for _, score := range texts {
+		m.top = max(m.top, score)
+	}
+	for i, score := range texts {
 		if score == 0 {
 			continue
 		}
-		next := scored{x.entries[i].Tool, score + m.fit(&x.entries[i])}
+		next := scored{&x.entries[i], m.score(&x.entries[i], score)}
 		at := len(best)
 		for at > 0 && best[at-1].score < next.score {
 			at--
 		}
-		if at < maxMatches {
-			best = slices.Insert(best[:min(len(best), maxMatches-1)], at, next)
+		if at < shortlist {
+			best = slices.Insert(best[:min(len(best), shortlist-1)], at, next)
 		}
 	}
-	tools := make([]*catalog.Tool, len(best))
-	for i, s := range best {
-		tools[i] = s.tool
+	return varied(best)
+}
+
+type scored struct {
+	*entry
+	score float32
+}
+
+// varied picks the best in turn, marking down each pick's cousins, so that one
+// reading of a request does not fill the answer.
+func varied(rest []scored) []*catalog.Tool {
+	var tools []*catalog.Tool
+	for len(rest) > 0 && len(tools) < maxMatches {
+		slices.SortStableFunc(rest, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+		pick := rest[0]
+		tools, rest = append(tools, pick.Tool), rest[1:]
+		for i, s := range rest {
+			if slices.EqualFunc(s.subject, pick.subject, func(a, b word) bool { return a.term == b.term }) {
+				rest[i].score -= siblingCost
+				if s.action == pick.action {
+					rest[i].score -= cousinCost
+				}
+			}
+		}
 	}
 	return tools
 }
@@ -89,6 +119,8 @@ func (t *term) strengthIn(tool int32) float32 {
 type matcher struct {
 	*request
 	said map[*term]mention
+	// top is the best text score.
+	top float32
 }
 
 // A mention says how a request holds one of the API's terms.
@@ -100,12 +132,12 @@ type mention struct {
 }
 
 func newMatcher(r *request, concepts []concept) *matcher {
-	m := &matcher{r, map[*term]mention{}}
+	m := &matcher{request: r, said: map[*term]mention{}}
 	for i, c := range concepts {
 		for _, reading := range c.readings {
 			trust := reading.trust
-			if c.value {
-				trust *= valueWeight
+			if c.weight < contextWeight || c.value {
+				trust *= c.weight
 			}
 			for _, t := range reading.terms {
 				if trust > m.said[t].trust {
@@ -117,9 +149,12 @@ func newMatcher(r *request, concepts []concept) *matcher {
 	return m
 }
 
-func (m *matcher) fit(e *entry) float32 {
+func (m *matcher) score(e *entry, text float32) float32 {
 	score := e.plainness
 	agreement := affinity[m.action][e.action]
+	if m.doubtful {
+		agreement = max(agreement, doubt*affinity[unstated][e.action])
+	}
 	if len(e.summary) > 0 {
 		if first := m.said[e.summary[0].term]; first.verb && !e.summary[0].generic {
 			score += verbWeight * first.trust
@@ -128,7 +163,7 @@ func (m *matcher) fit(e *entry) float32 {
 			}
 		}
 	}
-	score += actionWeight * agreement
+	score += actionWeight*agreement + text*(1-mismatch*(1-agreement))
 	switch e.action {
 	case list:
 		score += numberWeight * m.number
@@ -140,7 +175,7 @@ func (m *matcher) fit(e *entry) float32 {
 	summary, stray := m.coverage(e.summary)
 	path, strayPath := m.coverage(e.path)
 	subject, _ := m.coverage(e.subject)
-	score += summaryWeight*summary + pathWeight*path + subjectWeight*subject - strayCost*(min(stray, 4)+strayPath)
+	score += (summaryWeight*summary+pathWeight*path+subjectWeight*subject)*(1-relative*(1-text/m.top)) - strayCost*(min(stray, 4)+strayPath)
 
 	var head float32
 	for _, w := range e.subject {

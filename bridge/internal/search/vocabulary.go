@@ -32,6 +32,8 @@ type hit struct {
 type vocabulary struct {
 	terms map[string]*term
 	words map[string]word
+	// long lists the title words that are long enough to be made of two.
+	long []word
 	// read remembers the words of each run of letters, as it was written.
 	read map[string][]word
 }
@@ -55,7 +57,7 @@ func (v *vocabulary) learn(words []word, s string, f field) []word {
 		found, ok := v.read[run]
 		if !ok {
 			for _, text := range v.spell(run, f == pathField) {
-				if language().roles[text] != filler {
+				if !isFiller(text) {
 					found = append(found, v.intern(text))
 				}
 			}
