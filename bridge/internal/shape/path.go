@@ -117,6 +117,15 @@ func (p path) String() string {
 	return string(b)
 }
 
+// spell writes the _fields that selects each of paths inside the value at base.
+func spell(base path, paths []path) string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = slices.Concat(base, p).String()
+	}
+	return strings.Join(names, ",")
+}
+
 // awkward reports whether key, unquoted, would be misread in a path or a note.
 func awkward(key string) bool {
 	return strings.Contains("."+key+".", "..") || strings.ContainsFunc(key, func(r rune) bool {

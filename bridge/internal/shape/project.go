@@ -41,7 +41,7 @@ func project(body string, r *report) (projected string, origins map[int]int) {
 		r.paths = r.paths[:maxPaths]
 		r.remark("_fields takes %d paths; the rest were ignored", maxPaths)
 	}
-	p := projector{text: body, origins: map[int]int{}}
+	p := projector{text: body, out: make([]byte, 0, len(body)), origins: map[int]int{}}
 	for _, steps := range r.paths {
 		s := &search{path: steps, atEmpty: math.MaxInt, atFilled: math.MaxInt, atObject: math.MaxInt}
 		p.cursors = append(p.cursors, cursor{s, steps})
@@ -69,15 +69,34 @@ func project(body string, r *report) (projected string, origins map[int]int) {
 // i, and returns its end. Arrays keep items that have no fields, and objects
 // keep null, so that positions and absences still show.
 func (p *projector) value(i, base int) int {
-	text, first, top := p.text, p.text[i], len(p.cursors)
-	for _, c := range p.cursors[base:] {
+	indexed := false
+	for j := base; j < len(p.cursors); j++ {
+		c := &p.cursors[j]
+		indexed = indexed || c.rest[0].kind == byIndex
 		if !c.found {
-			c.meet(text, i)
+			c.meet(p.text, i)
 		}
 	}
-	if first != '[' && first != '{' {
+	switch first := p.text[i]; {
+	case first == '{', first == '[' && indexed:
+		return p.choose(i, base)
+	case first != '[':
 		return p.copy(i)
 	}
+	// Every cursor looks through this array, into each item.
+	for p.text[i] != ']' {
+		p.out = append(p.out, p.text[i])
+		if i++; p.text[i] != ']' {
+			i = p.value(i, base)
+		}
+	}
+	p.out = append(p.out, ']')
+	return i + 1
+}
+
+// choose is value for a container of which only some members may be wanted.
+func (p *projector) choose(i, base int) int {
+	text, first, top := p.text, p.text[i], len(p.cursors)
 	p.out = append(p.out, first)
 	kept := 0
 	i++
@@ -149,7 +168,7 @@ func (p *projector) copy(i int) int {
 }
 
 // meet records that c has come to the value that starts at i.
-func (c cursor) meet(text string, i int) {
+func (c *cursor) meet(text string, i int) {
 	left := len(c.rest)
 	switch first := text[i]; {
 	case first == 'n', first == '[' && text[i+1] == ']', first == '{' && text[i+1] == '}' && c.rest[0].kind == anyKey:

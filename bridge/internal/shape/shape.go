@@ -5,7 +5,8 @@
 // through. It depends only on the body after _fields, so paging needs no state.
 // Anything else that is cut is reached by a _fields path that makes it the
 // target. Only a number or key longer than the limit, an oversized value under a
-// repeated key, and one nested more than 100 deep are out of reach.
+// repeated key, and one nested more than 100 deep are out of reach; and a limit
+// too tight to name every field that is cut leaves some only counted.
 package shape
 
 import (

@@ -1,0 +1,293 @@
+package shape
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+var (
+	plainKeys = []string{"a", "b", "c", "id"}
+	oddKeys   = []string{"a", "items", "x.y", "p,q", "*", "", " s", "n[0]", `q\"`, "é", `\n`, ".env"}
+	pieces    = []string{"a", "bc ", "é", "😀", `\n`, `\"`, `\\`, `\u00e9`, `\ud83d\ude00`, `\uD83D\uDE00`, `\ud83d-`, "]},"}
+)
+
+// A maker writes JSON of every form. Its numbers are all different.
+type maker struct {
+	*rand.Rand
+	keys    []string
+	repeats bool // of a key in one object
+	text    func(size int) string
+	serial  int
+}
+
+func newMaker(t *rapid.T, keys []string) *maker {
+	m := &maker{Rand: rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), keys: keys}
+	m.text = func(size int) string {
+		var b strings.Builder
+		for b.Len() < size {
+			b.WriteString(pieces[m.IntN(len(pieces))])
+		}
+		return b.String()
+	}
+	return m
+}
+
+// value returns a value of very roughly this size.
+func (m *maker) value(size, depth int) string {
+	kind := m.IntN(8)
+	if size < 8 || depth == 0 {
+		m.serial++
+		return []string{"null", "true", "[]", "{}", `""`, fmt.Sprint(m.serial), fmt.Sprint(m.serial, ".50"), fmt.Sprint(-m.serial)}[kind]
+	}
+	if kind == 0 {
+		return `"` + m.text(size) + `"`
+	}
+	members := make([]string, 1+m.IntN(min(size/4, []int{2, 4, 12, 300}[m.IntN(4)])))
+	if kind > 4 {
+		members = members[:min(len(members), len(m.keys))]
+	}
+	order := m.Perm(len(m.keys))
+	for i := range members {
+		members[i] = m.value(m.IntN(2*size/len(members))>>m.IntN(2), depth-1)
+		switch {
+		case kind == 4:
+			members[i] = fmt.Sprintf(`"k%d":%s`, i, members[i])
+		case kind > 4 && m.repeats:
+			members[i] = `"` + m.keys[m.IntN(len(m.keys))] + `":` + members[i]
+		case kind > 4:
+			members[i] = `"` + m.keys[order[i]] + `":` + members[i]
+		}
+	}
+	if kind < 4 {
+		return "[" + strings.Join(members, ",") + "]"
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func TestAnyCutIsValidWithinLimitAndHonest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, oddKeys)
+		m.repeats = true
+		body := m.value(m.IntN(20_000), 6)
+		for _, most := range []int{20, 200, 2000, len(body) + 2} {
+			o := Options{Limit: 1 + m.IntN(most), Resumable: m.IntN(2) == 0}
+			checkCut(t, body, JSON(body, o), o)
+			checkCut(t, body, Parts(body, map[string]string{"a": "get_a"}, o), o)
+			o.Offset, o.Fields = m.IntN(20), []string{"", "a,items.a", "*.*", "[1],[0].a"}[m.IntN(4)]
+			checkResult(t, JSON(body, o), o)
+		}
+	})
+}
+
+func TestPagingReturnsEveryItemOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, oddKeys)
+		var items []string
+		open, end := "[", "]"
+		if m.IntN(2) == 0 {
+			open, end = "{", "}"
+		}
+		for i := range maxFields + 1 + m.IntN(50) {
+			items = append(items, m.value(m.IntN(12), 2))
+			if open == "{" {
+				items[i] = fmt.Sprintf(`"k%d":%s`, i, items[i])
+			}
+		}
+		body := `{"n":7,"data":{"items":` + open + strings.Join(items, ",") + end + `},"next":"c"}`
+		var got []string
+		for o := (Options{Limit: 400 + m.IntN(2000), Fields: "data.items,next", Resumable: true}); ; {
+			r := JSON(body, o)
+			page := parse(r.Body).members
+			shown := page[0].members[0].members
+			for _, item := range shown {
+				got = append(got, item.rawKey+item.raw)
+			}
+			count := fmt.Sprintf(" %d of %d ", len(shown), len(items))
+			if page[1].raw != `"c"` || len(shown) < len(items) && !strings.Contains(r.Notes[0], count) {
+				t.Fatalf("got %q", r)
+			}
+			if o.Offset = nextOffset(r); o.Offset == 0 {
+				break
+			}
+			if o.Offset != len(got) || size(r)*10 < o.Limit*8 {
+				t.Fatalf("after %d items, limit %d: %q", len(got), o.Limit, r)
+			}
+		}
+		if !slices.Equal(got, items) {
+			t.Fatalf("got %q, want %q", got, items)
+		}
+	})
+}
+
+func TestPagingReturnsEveryCharacterOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, nil)
+		body := `{"content":"` + m.text(m.IntN(3000)) + `"}`
+		content := func(body string) string { return parse(body).members[0].text() }
+		want := content(body)
+		for name, read := range map[string]func(Options) (Result, string){
+			"JSON": func(o Options) (Result, string) { r := JSON(body, o); return r, content(r.Body) },
+			"Text": func(o Options) (Result, string) { r := Text(want, o); return r, r.Body },
+		} {
+			got := ""
+			for o := (Options{Limit: 120 + m.IntN(500), Resumable: true}); ; {
+				r, text := read(o)
+				got += text
+				if o.Offset = nextOffset(r); size(r) > o.Limit || o.Offset == 0 {
+					break
+				}
+			}
+			if got != want {
+				t.Fatalf("%s: got %q, want %q", name, got, want)
+			}
+		}
+	})
+}
+
+// Every number is different, and so is every character of every string.
+func TestNotesLeadToEverything(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, oddKeys)
+		next := rune(0x10000)
+		m.text = func(size int) string {
+			text := make([]rune, size)
+			for i := range text {
+				text[i], next = next, next+1
+			}
+			return string(text)
+		}
+		body := m.value(m.IntN(30_000), 6)
+		contents := func(body string, into map[string]bool) {
+			parse(body).leaves(func(n node) {
+				if n.raw[0] != '"' {
+					into[n.raw] = true
+				}
+				for _, r := range n.text() {
+					into[string(r)] = true
+				}
+			})
+		}
+		want, got, asked := map[string]bool{}, map[string]bool{}, map[Options]bool{}
+		contents(body, want)
+		limit := 3000 + m.IntN(3000)
+		for queue := []Options{{}}; len(queue) > 0; queue = queue[1:] {
+			o := queue[0]
+			if o.Limit, o.Resumable = limit, true; asked[o] {
+				continue
+			}
+			asked[o] = true
+			r := JSON(body, o)
+			checkResult(t, r, o)
+			contents(r.Body, got)
+			if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "nothing") || strings.Contains(notes, "past the end") {
+				t.Fatalf("%+v was bad advice: %s", o, notes)
+			}
+			for _, call := range advised(r) {
+				if o.Fields != "" && len(parseFields(call.Fields)[0]) <= len(parseFields(o.Fields)[0]) {
+					t.Fatalf("%+v does not narrow %+v, so it may never end", call, o)
+				}
+				queue = append(queue, call)
+			}
+			if o.Offset = nextOffset(r); o.Offset > 0 {
+				queue = append(queue, o)
+			}
+		}
+		if len(got) != len(want) {
+			t.Fatalf("limit %d: reached %d of %d values in %d calls", limit, len(got), len(want), len(asked))
+		}
+	})
+}
+
+func checkFields(t failer, body string, paths [][]string) {
+	t.Helper()
+	var names []string
+	for _, p := range paths {
+		names = append(names, strings.Join(p, "."))
+	}
+	found := map[string]bool{}
+	want := parse(body).pick(paths, 0, found)
+	r := JSON(body, Options{Fields: strings.Join(names, ", ")})
+	var missed []string
+	if len(r.Notes) > 0 {
+		missed = strings.Split(strings.TrimPrefix(r.Notes[0], "_fields matched nothing: "), ", ")
+	}
+	if len(missed) == len(paths) {
+		want = emptied(body)
+	}
+	if r.Body != want {
+		t.Fatalf("%q of %s: got %s, want %s", names, body, r.Body, want)
+	}
+	excusable := strings.Contains(body, "[]") || strings.Contains(body, "{}") || strings.Contains(body, "null")
+	for _, name := range names {
+		if said := slices.Contains(missed, name); found[name] == said && (said || !excusable) {
+			t.Fatalf("%s of %s: found is %t, notes are %q", name, body, found[name], r.Notes)
+		}
+	}
+}
+
+func TestFieldsAgreeWithOracle(t *testing.T) {
+	steps := rapid.SliceOfN(rapid.SampledFrom(append([]string{"*", "k0"}, plainKeys...)), 1, 3).
+		Filter(func(p []string) bool { return len(p) > 1 || p[0] != "*" })
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, plainKeys)
+		m.repeats = true
+		for range 10 {
+			checkFields(t, m.value(m.IntN(600), 5), rapid.SliceOfN(steps, 1, 4).Draw(t, "paths"))
+		}
+	})
+}
+
+func compact(t *testing.T, body string) string {
+	var b bytes.Buffer
+	if !utf8.ValidString(body) || json.Compact(&b, []byte(body)) != nil {
+		t.Skip()
+	}
+	return b.String()
+}
+
+func FuzzCut(f *testing.F) {
+	f.Add(`{"data":{"items":[`+series(30, `{"id":#,"s":"é\ud83d\ude00\\"}`)+`]},"next":"c"}`, uint16(300), uint8(3))
+	f.Add(`[{"a":`+quoted(`\"x`, 400)+`,"a":[1e9,null]},{`+series(9, `"#":[#]`)+`}]`, uint16(90), uint8(1))
+	f.Add(strings.Repeat("[", 120)+strings.Repeat("]", 120), uint16(230), uint8(0))
+	f.Fuzz(func(t *testing.T, body string, limit uint16, offset uint8) {
+		body = compact(t, body)
+		o := Options{Limit: 1 + int(limit), Resumable: true}
+		checkCut(t, body, JSON(body, o), o)
+		checkCut(t, body, Parts(body, map[string]string{"a": "get_a"}, o), o)
+		o.Offset = int(offset)
+		r := JSON(body, o)
+		checkResult(t, r, o)
+		if next := nextOffset(r); next != 0 && next <= o.Offset {
+			t.Fatalf("no progress from %d: %q", o.Offset, r.Notes)
+		}
+	})
+}
+
+func FuzzFields(f *testing.F) {
+	f.Add(`{"a":[{"b":1,"c":{"d":[]}},2],"x.y":null}`, `a[].b, a[0].*.d,x.y`, uint16(200))
+	f.Add(`[{"p,q":`+quoted("é", 300)+`},{"":[1,2]}]`, `[0]["p,q"],[""][1],z`, uint16(150))
+	f.Fuzz(func(t *testing.T, body, fields string, limit uint16) {
+		body = compact(t, body)
+		o := Options{Limit: 1 + int(limit), Fields: fields, Resumable: true}
+		checkResult(t, JSON(body, o), o)
+		checkResult(t, Parts(body, map[string]string{"a": "get_a"}, o), o)
+		parse(body).leaves(func(n node) {
+			want := path{{key: n.text()}, {kind: byIndex, index: 1}, {key: n.text()}}
+			got := parseFields(want.String())
+			if len(got) != 1 || len(below(got, want)[0]) != 0 || got[0].String() != want.String() {
+				t.Fatalf("%s reads back as %v", want, got)
+			}
+		})
+		if r := JSON(body, Options{Fields: fields}); len(r.Body) > max(len(body), len("null")) {
+			t.Fatalf("the body grew: %s", r.Body)
+		}
+	})
+}
