@@ -16,6 +16,8 @@ import (
 // maxBatch keeps a line of tiny invalid elements from drawing a huge reply.
 const maxBatch = 1000
 
+var errBatchTooLong = fmt.Errorf("a batch may hold at most %d messages", maxBatch)
+
 // An envelope is one JSON value and, if it is an object, its JSON-RPC members
 // as they were written.
 type envelope struct {
@@ -32,7 +34,6 @@ type decoder struct {
 
 // decode returns the envelopes of a line, valid until the next call, and
 // whether they form a batch. On an error it returns what it has read so far.
-// It stops at the first element beyond maxBatch.
 func (d *decoder) decode(line []byte) (_ []envelope, isBatch bool, err error) {
 	clear(d.envelopes)
 	d.line, d.source, d.envelopes = line, *bytes.NewBuffer(line), d.envelopes[:0]
@@ -42,7 +43,7 @@ func (d *decoder) decode(line []byte) (_ []envelope, isBatch bool, err error) {
 	if isBatch = d.json.PeekKind() == '['; isBatch {
 		err = d.each(func() error {
 			if len(d.envelopes) == maxBatch {
-				return fmt.Errorf("a batch may hold at most %d messages", maxBatch)
+				return errBatchTooLong
 			}
 			return d.envelope()
 		})

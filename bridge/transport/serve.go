@@ -30,7 +30,9 @@ func Listen(addr string, o HTTPOptions) (net.Listener, error) {
 	if o.NoAuth && !tcp.IP.IsLoopback() {
 		return nil, fmt.Errorf("--no-auth is for loopback addresses only, and %q is not one", addr)
 	}
-	return net.Listen("tcp", tcp.String())
+	var config net.ListenConfig
+	config.SetMultipathTCP(false) // such a socket refuses the filter of emptyBacklog
+	return config.Listen(context.Background(), "tcp", tcp.String())
 }
 
 // Serve answers requests on l, over TLS if the files are named, and closes l.
@@ -96,7 +98,10 @@ func serve(ctx context.Context, l net.Listener, h http.Handler, certFile, keyFil
 	// an open connection, and a proxy may not send a POST again.
 	emptyBacklog(l)
 	_ = l.Close()
-	<-ended
+	err := <-ended
+	if errors.Is(err, net.ErrClosed) {
+		err = nil
+	}
 	conns.drain(p.quiet)
-	return server.Shutdown(base)
+	return errors.Join(err, server.Shutdown(base))
 }

@@ -91,8 +91,8 @@ func TestStopFinishesCallsAndEndsSubscriptions(t *testing.T) {
 		check(t, err)
 		contains(t, string(events), "acknowledged", `"id":7,"result"`)
 		select {
-		case <-s.stopped:
-			t.Fatal("stopped with a call in flight")
+		case err := <-s.stopped:
+			t.Fatalf("stopped with a call in flight: %v", err)
 		case <-time.After(20 * ample.quiet):
 		}
 		close(s.release)
@@ -150,10 +150,9 @@ func TestSlowSendersAreCutOff(t *testing.T) {
 		conn := s.dial()
 		_, err := io.WriteString(conn, part)
 		check(t, err)
-		await(t, background(func() error {
-			_, err := io.Copy(io.Discard, conn)
-			return err
-		}))
+		check(t, conn.SetReadDeadline(time.Now().Add(30*time.Second)))
+		_, err = io.Copy(io.Discard, conn)
+		check(t, err)
 	}
 }
 

@@ -99,6 +99,8 @@ func (c *connection) run(in *bufio.Reader) {
 				id = envelopes[0].id
 			}
 			err = c.refuse(invalid(id, fmt.Errorf("the message is over the limit of %d MiB", maxMessage>>20)), err)
+		case errors.Is(syntaxErr, errBatchTooLong):
+			err = c.refuse(invalid(nil, syntaxErr), err)
 		case syntaxErr != nil:
 			err = c.refuse(refusal(nil, jsonrpc.CodeParseError, "Parse error: "+syntaxErr.Error()), err)
 		case len(envelopes) == 0:

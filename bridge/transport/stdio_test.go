@@ -83,7 +83,7 @@ var transcripts = []struct{ name, in, want string }{
 	{"batch with one id twice", "[" + ping("1") + "," + ping("1") + "]", "[1=0 null=-32600]"},
 	{"batch with a cancelled call", "[" + ping("1") + "," + ping("2") + "," + cancelLine("1") + "]", "[2=0]"},
 	{"batch with a subscription", "[" + listenLine("1") + "]", "[1=-32600]"},
-	{"batch too long", "[" + strings.Repeat("1,", maxBatch) + "1]", "null=-32700"},
+	{"batch too long", "[" + strings.Repeat("1,", maxBatch) + "1]", "null=-32600"},
 }
 
 func TestStdioTranscripts(t *testing.T) {
