@@ -73,7 +73,7 @@ func (c *compiler) compound(cat *catalog.Catalog, name string, x compoundExtensi
 // newPart lets a part use only the parts before it, which rules out cycles.
 func newPart(x named[partExtension], target, compound *catalog.Tool) (catalog.Part, error) {
 	arguments := tree.Raw(cmp.Or(string(x.value.Arguments), "{}"))
-	part := catalog.Part{Key: x.name, Tool: target.Name, Arguments: arguments.JSON()}
+	part := catalog.Part{Key: x.name, Tool: target.Name, Arguments: arguments.JSON(), Write: !target.ReadOnly}
 	if arguments.Kind() != tree.Object {
 		return part, errors.New("arguments must be a map")
 	}

@@ -86,6 +86,8 @@ type Part struct {
 	Arguments json.RawMessage
 	// After lists the keys of the parts whose results Arguments uses.
 	After []string
+	// Write is set unless the tool is read-only.
+	Write bool
 }
 
 // A Resource offers a read as an MCP resource. Each {name} in URI is one of
