@@ -1,0 +1,108 @@
+package codegen
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A scope is the set of names taken in one Go namespace.
+type scope map[string]bool
+
+func newScope(taken ...string) scope {
+	s := scope{}
+	for _, name := range taken {
+		s[name] = true
+	}
+	return s
+}
+
+// claim takes the name, numbered if need be, together with the names that are
+// derived from it: each pattern with its * replaced.
+func (s scope) claim(name string, patterns ...string) string {
+	for n, candidate := 2, name; ; n, candidate = n+1, name+strconv.Itoa(n) {
+		family := []string{candidate}
+		if patterns != nil {
+			family = nil
+		}
+		for _, pattern := range patterns {
+			family = append(family, strings.Replace(pattern, "*", candidate, 1))
+		}
+		if !slices.ContainsFunc(family, func(name string) bool { return s[name] }) {
+			for _, name := range family {
+				s[name] = true
+			}
+			return candidate
+		}
+	}
+}
+
+func isAlnum(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+}
+
+// only reports whether text is made of ASCII letters, digits and these others.
+func only(text, others string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isAlnum(r) && !strings.ContainsRune(others, r) })
+}
+
+// camel joins the ASCII words of a text, each with a capital.
+func camel(text string) string {
+	var b strings.Builder
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlnum(r) }) {
+		b.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	return b.String()
+}
+
+// exported returns an identifier that oapi-codegen leaves as it is.
+func exported(text string) string {
+	name := camel(text)
+	if name == "" || unicode.IsDigit(rune(name[0])) {
+		return "N" + name
+	}
+	return name
+}
+
+// builderLocals are the names that oapi-codegen's functions use beside their
+// path parameters, in lower case.
+var builderLocals = strings.Fields(`body bodyreader bodystr buf c contenttype ctx err operationpath params
+	queryurl req reqeditors rsp server serverurl`)
+
+// variable returns a path parameter's name, which hides nothing when it is
+// written with a small letter.
+func variable(text string) string {
+	name := exported(text)
+	lower := strings.ToLower(name)
+	if token.IsKeyword(lower) || types.Universe.Lookup(lower) != nil || importPaths[lower] != "" ||
+		slices.Contains(builderLocals, lower) || strings.HasPrefix(lower, "pathparam") {
+		return name + "Arg"
+	}
+	return name
+}
+
+func packageName(text string) string {
+	name := strings.ToLower(camel(text))
+	if !token.IsIdentifier(name) || name == "main" {
+		return "api" + name
+	}
+	return name
+}
+
+// fitsTag reports whether a name can stand in a struct tag, as encoding/json
+// reads one.
+func fitsTag(name string) bool {
+	return name != "" && name != "-" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}
+
+// comment makes text one printable line, which cannot end the comment that it
+// stands in. gofmt would turn "+build" into a build constraint.
+func comment(text string) string {
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return strings.ReplaceAll(strings.Join(words, " "), "+build", "+ build")
+}
