@@ -19,17 +19,20 @@ const (
 	remove
 	// act is any other write: merge, cancel, send.
 	act
+	// undo is asked for only: APIs undo with DELETE as often as with POST.
+	undo
 )
 
 // affinity says how well a tool's action (column) serves a request's (row).
 var affinity = [...][act + 1]float32{
-	unstated: {read: .65, list: .65, create: .25, update: .15, remove: 0, act: .25},
+	unstated: {read: .65, list: .65, create: .35, update: .15, remove: 0, act: .25},
 	read:     {read: 1, list: 1},
-	list:     {read: .7, list: 1},
+	list:     {read: .85, list: 1},
 	create:   {create: 1, update: .45, act: .65},
 	update:   {create: .35, update: 1, remove: .1, act: .6},
 	remove:   {create: .05, update: .3, remove: 1, act: .45},
 	act:      {read: .1, list: .1, create: .9, update: .8, remove: .45, act: 1},
+	undo:     {create: .4, update: .6, remove: 1, act: .9},
 }
 
 // actionOf reads a tool's action from its verb and its method. The verb leads,
@@ -43,6 +46,8 @@ func actionOf(t *catalog.Tool, verb action, many bool) action {
 			return list
 		}
 		return read
+	case verb == undo:
+		return act
 	case verb >= create:
 		return verb
 	case t.Method == http.MethodPatch:
@@ -73,7 +78,7 @@ func verbOf(summary, name []word) action {
 // opening returns the length of the longest phrase that opens words and is in
 // the set, and that phrase's value.
 func opening[V any](words []string, set map[string]V) (int, V) {
-	for n := min(len(words), 3); n > 0; n-- {
+	for n := min(len(words), maxPhrase); n > 0; n-- {
 		if v, ok := set[strings.Join(words[:n], " ")]; ok {
 			return n, v
 		}

@@ -9,7 +9,7 @@ import (
 
 // Sizes in bytes. The input schema gets what the rest leaves of the budget.
 const (
-	budget         = 6000
+	budget         = 5900
 	maxDescription = 1500
 	maxOutline     = 1800
 )
@@ -41,9 +41,11 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 			hints = append(hints, root.example("response"))
 		}
 	}
-	root := parseSchema(detail.Input)
-	input, whole := root.json(budget - len(text) - len(response))
-	if !whole {
+	input, room := string(detail.Input), budget-len(text)-len(response)
+	// The published schema of a large input may already be a summary.
+	if len(input) > room || len(t.Shapes().Input) > budget {
+		root := parseSchema(detail.Input)
+		input, _ = root.json(room)
 		hints = append(hints, root.example("input"))
 	}
 	return text + "\nInput: " + input + response + hint(hints...), nil
@@ -77,7 +79,7 @@ func describePart(t *catalog.Tool, part string) (string, error) {
 	}
 	part = strings.Join(steps, ".")
 	render := s.json
-	if steps[0] == "response" && len(s.fields()) > 0 {
+	if steps[0] == "response" {
 		render = s.outline
 	}
 	text, whole := render(budget)

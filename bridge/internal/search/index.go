@@ -32,8 +32,6 @@ const maxText = 2000
 
 var fieldWeight = [fields]float32{nameField: .7, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: 1, textField: .35}
 
-var saturation float32 = 1
-
 // An Index ranks tools. It is safe for concurrent use.
 type Index struct {
 	vocabulary
@@ -55,7 +53,7 @@ type entry struct {
 // NewIndex indexes the tools, without building their details.
 func NewIndex(tools []*catalog.Tool) *Index {
 	x := &Index{
-		vocabulary: vocabulary{terms: map[string]*term{}, words: map[string]word{}, read: map[string][]word{}},
+		vocabulary: vocabulary{brand: brandOf(tools), terms: map[string]*term{}, words: map[string]word{}, read: map[string][]word{}},
 		entries:    make([]entry, len(tools)),
 		groups:     groupsOf(tools),
 	}
@@ -99,18 +97,23 @@ func fieldText(t *catalog.Tool, f field) string {
 	case tagField:
 		return strings.Join(t.Tags, " ")
 	case pathField, paramField:
-		var kept []string
-		for i, piece := range strings.Split(strings.ReplaceAll(t.Path, "}", "{"), "{") {
-			if (i%2 == 1) == (f == paramField) {
-				kept = append(kept, piece)
-			}
-		}
-		return strings.Join(kept, "/")
+		return pathText(t.Path, f)
 	case leadField:
 		return lead(t.Text)
 	default:
 		return plain(clip(t.Text, maxText))
 	}
+}
+
+// pathText returns a path's parameters for paramField, and else the rest of it.
+func pathText(path string, f field) string {
+	var kept []string
+	for i, piece := range strings.Split(strings.ReplaceAll(path, "}", "{"), "{") {
+		if (i%2 == 1) == (f == paramField) {
+			kept = append(kept, piece)
+		}
+	}
+	return strings.Join(kept, "/")
 }
 
 func summaryOf(t *catalog.Tool) string {
@@ -141,22 +144,20 @@ func post(tool int32, words *[fields][]word) {
 // weigh saturates the term's strengths, as BM25 does, and sets its rarity. A
 // passing mention counts for less than a title towards making a term common.
 func (t *term) weigh(tools int) {
+	const strong, rarityFloor = .8, .2
 	var spread, top float32
 	for i := range t.hits {
 		h := &t.hits[i]
 		spread += min(1, h.strength)
-		h.strength /= h.strength + saturation
+		h.strength /= h.strength + 1
 		top = max(top, h.strength)
 	}
 	// A word that only descriptions hold is still the best clue that it can be.
 	for i := range t.hits {
-		t.hits[i].strength *= .8 / (top + lift*(.8-top))
+		t.hits[i].strength *= 2 * strong / (top + strong)
 	}
 	t.rarity = rarityFloor + (1-rarityFloor)*log(float32(tools+1)/(spread+1))/log(float32(tools+1))
 }
-
-var lift float32 = .5
-var rarityFloor float32 = .2
 
 func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry {
 	e := entry{Tool: t, summary: words[summaryField], path: words[pathField]}
@@ -165,7 +166,7 @@ func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry
 	}
 	segments := strings.Split(strings.Trim(t.Path, "/"), "/")
 	for _, segment := range slices.Backward(segments) {
-		if e.subject = x.learn(nil, fieldText(&catalog.Tool{Path: segment}, pathField), pathField); len(e.subject) > 0 {
+		if e.subject = x.learn(nil, pathText(segment, pathField), pathField); len(e.subject) > 0 {
 			break
 		}
 	}

@@ -13,6 +13,9 @@ var (
 	thesaurusText string
 )
 
+// maxPhrase is the most words that a listed phrase has.
+const maxPhrase = 3
+
 // A lexicon is what search knows of English, whatever the API.
 type lexicon struct {
 	// classes holds the lists of grammar.txt, by heading.
@@ -37,7 +40,7 @@ var language = sync.OnceValue(func() *lexicon {
 })
 
 func (l *lexicon) readGrammar() {
-	actions := map[string]action{"read": read, "list": list, "create": create, "update": update, "delete": remove, "act": act}
+	actions := map[string]action{"read": read, "list": list, "create": create, "update": update, "delete": remove, "act": act, "undo": undo}
 	for _, line := range lines(grammarText) {
 		heading, entries, _ := strings.Cut(line, ": ")
 		if l.classes[heading] == nil {

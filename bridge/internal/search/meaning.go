@@ -21,17 +21,21 @@ type reading struct {
 	rarity float32
 }
 
-var (
-	sameTrust     float32 = .85
-	looseTrust    float32 = .7
-	knownDiscount float32 = .95
-	affixTrust    float32 = .5
-	valueWeight   float32 = .3
-	contextWeight float32 = .7
-	genericWeight float32 = .3
-	selfWeight    float32 = .7
-	headWeight    float32 = 1.1
-	extraRarity   float32 = .4
+// How far each kind of reading is trusted, against 1 for the word itself.
+const (
+	sameTrust  = .85
+	looseTrust = .7
+	affixTrust = .5
+)
+
+// How much each kind of word counts, against 1 for the main noun.
+const (
+	contextWeight = .7
+	selfWeight    = .7
+	valueWeight   = .4
+	genericWeight = .25
+	// laterWord is for each word of a phrase but one, since they come together.
+	laterWord = .4
 )
 
 // concepts gives each word of a request its readings.
@@ -47,8 +51,6 @@ func (v *vocabulary) concepts(r *request) []concept {
 			c.weight = genericWeight
 		case t.text == "my" || t.text == "me" || t.text == "i":
 			c.weight = selfWeight
-		case c.head:
-			c.weight = headWeight
 		case i >= r.context:
 			c.weight = contextWeight
 		}
@@ -104,6 +106,7 @@ func holds(whole, part string) bool {
 	return len(part) >= minAffix && len(whole)-len(part) >= minAffix-1 && (strings.HasPrefix(whole, part) || strings.HasSuffix(whole, part))
 }
 
+// capped keeps a rare substitute from outscoring a word that the API itself uses.
 func capped(own []*term, rarity float32) float32 {
 	if own == nil || !own[0].titled {
 		return 1
@@ -119,7 +122,7 @@ func (v *vocabulary) readPhrases(all []concept, at int) {
 		return
 	}
 	key := ""
-	for end := at; end < min(at+3, len(all)); end++ {
+	for end := at; end < min(at+maxPhrase, len(all)); end++ {
 		key = strings.TrimPrefix(key+" "+all[end].stem, " ")
 		for i := at; i <= end; i++ {
 			v.readSynonyms(&all[i], key, end-at+1)
@@ -140,31 +143,26 @@ func (v *vocabulary) readPhrases(all []concept, at int) {
 
 func (v *vocabulary) readSynonyms(c *concept, key string, words int) {
 	for _, s := range language().synonyms[key] {
-		trust := sameTrust
+		trust := float32(sameTrust)
 		if s.loose {
 			trust = looseTrust
 		}
 		terms := v.find(s.stems...)
-		if own := v.terms[key]; own != nil && own.titled && terms != nil {
-			// The API has the word, so it probably means something else by the
-			// synonym; and a rare synonym must not outscore it.
-			trust *= knownDiscount * min(1, own.rarity/rarityOf(terms))
-		}
-		c.add(terms, trust, words)
+		c.add(terms, trust*capped(v.find(key), rarityOf(terms)), words)
 	}
 }
 
+// add records a reading, whose worth this many of the request's words share.
 func (c *concept) add(terms []*term, trust float32, shares int) {
 	if terms != nil {
-		c.readings = append(c.readings, reading{terms, trust, rarityOf(terms) / (1 + .4*float32(shares-1))})
+		c.readings = append(c.readings, reading{terms, trust, rarityOf(terms) / (1 + laterWord*float32(shares-1))})
 	}
 }
 
-// rarityOf is less than the sum, since the words of a phrase come together.
 func rarityOf(terms []*term) float32 {
 	var top, sum float32
 	for _, t := range terms {
 		top, sum = max(top, t.rarity), sum+t.rarity
 	}
-	return top + extraRarity*(sum-top)
+	return top + laterWord*(sum-top)
 }

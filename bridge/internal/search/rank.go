@@ -9,38 +9,40 @@ import (
 
 const (
 	maxMatches = 10
-	shortlist  = 30
+	// shortlist is how many of the best the matches are picked from.
+	shortlist = 30
 )
 
-// What each sign adds to a tool's score. A rare word in a title is worth about 1.
-var (
-	actionWeight   float32 = .5
-	doubt          float32 = 1.2
-	siblingCost    float32 = .01
-	cousinCost     float32 = .02
-	depthCost      float32 = .01
-	mismatch       float32 = .2
-	relative       float32 = .4
-	verbWeight     float32 = .15
-	numberWeight   float32 = .09
-	summaryWeight  float32 = .18
-	pathWeight     float32 = .25
-	subjectWeight  float32 = .1
-	headBonus      float32 = .08
-	spellingWeight float32 = .04
-	pairWeight     float32 = .06
-	strayCost      float32 = .04
-	centralWeight  float32 = .02
-	deprecatedCost float32 = .2
+// The signs that make up a tool's score, where a rare word in a title is worth
+// about 0.8. They were set on the tuning half of the requests in tests/search.
+const (
+	actionWeight   = .5   // the tool does what the verb asks
+	mismatch       = .15  // share of the text score lost when it does not
+	doubt          = 1.2  // how much a verb that may be a noun counts as one
+	verbWeight     = .1   // the summary opens with the request's verb
+	numberWeight   = .09  // a list for a plural, one item for a singular
+	summaryWeight  = .18  // the request says all of the summary
+	pathWeight     = .25  // ... of the path
+	subjectWeight  = .1   // ... of the path's last segment
+	relative       = .4   // share of those three that depends on the text score
+	strayCost      = .05  // for each rare word that it does not say
+	headWeight     = .08  // its main noun is the path's last segment
+	spellingWeight = .04  // a word matches in spelling, not only in stem
+	pairWeight     = .09  // two words come in the same order
+	centralWeight  = .025 // many operations lie under the path
+	depthCost      = .01  // for each word of the path
+	deprecatedCost = .3
+	siblingCost    = .01 // for each better match with the same subject
+	cousinCost     = .02 // more, if it also has the same action
 )
 
 // rank returns the tools that best serve a request in plain words.
 func (x *Index) rank(query string) []*catalog.Tool {
 	r := parse(x.tokenize(query))
 	concepts := x.concepts(r)
+	texts := x.textScores(concepts)
 	m := newMatcher(r, concepts)
 	var best []scored
-	texts := x.textScores(concepts)
 	for _, score := range texts {
 		m.top = max(m.top, score)
 	}
@@ -113,103 +115,4 @@ func (t *term) strengthIn(tool int32) float32 {
 		return 0
 	}
 	return t.hits[i].strength
-}
-
-// A matcher judges how well a tool as a whole fits a request.
-type matcher struct {
-	*request
-	said map[*term]mention
-	// top is the best text score.
-	top float32
-}
-
-// A mention says how a request holds one of the API's terms.
-type mention struct {
-	trust      float32
-	text       string
-	position   int
-	verb, head bool
-}
-
-func newMatcher(r *request, concepts []concept) *matcher {
-	m := &matcher{request: r, said: map[*term]mention{}}
-	for i, c := range concepts {
-		for _, reading := range c.readings {
-			trust := reading.trust
-			if c.weight < contextWeight || c.value {
-				trust *= c.weight
-			}
-			for _, t := range reading.terms {
-				if trust > m.said[t].trust {
-					m.said[t] = mention{trust, c.text, i, c.verb, c.head}
-				}
-			}
-		}
-	}
-	return m
-}
-
-func (m *matcher) score(e *entry, text float32) float32 {
-	score := e.plainness
-	agreement := affinity[m.action][e.action]
-	if m.doubtful {
-		agreement = max(agreement, doubt*affinity[unstated][e.action])
-	}
-	if len(e.summary) > 0 {
-		if first := m.said[e.summary[0].term]; first.verb && !e.summary[0].generic {
-			score += verbWeight * first.trust
-			if m.action == unstated && first.text == e.summary[0].text {
-				agreement = 1
-			}
-		}
-	}
-	score += actionWeight*agreement + text*(1-mismatch*(1-agreement))
-	switch e.action {
-	case list:
-		score += numberWeight * m.number
-	case read:
-		score -= numberWeight * m.number
-	}
-
-	// The plain operation is the one with the least that the request did not say.
-	summary, stray := m.coverage(e.summary)
-	path, strayPath := m.coverage(e.path)
-	subject, _ := m.coverage(e.subject)
-	score += (summaryWeight*summary+pathWeight*path+subjectWeight*subject)*(1-relative*(1-text/m.top)) - strayCost*(min(stray, 4)+strayPath)
-
-	var head float32
-	for _, w := range e.subject {
-		if said := m.said[w.term]; said.head {
-			head = max(head, said.trust)
-		}
-	}
-	score += headBonus * head
-	var last mention
-	for _, w := range e.summary {
-		said := m.said[w.term]
-		if said.text == w.text {
-			score += spellingWeight * w.rarity
-		}
-		if said.position == last.position+1 {
-			score += pairWeight * said.trust * last.trust
-		}
-		last = said
-	}
-	return score
-}
-
-// coverage returns the share of the words that the request said, by rarity,
-// and the rarity of the rest.
-func (m *matcher) coverage(words []word) (share, stray float32) {
-	var said, total float32
-	for _, w := range words {
-		if !w.generic {
-			said += w.rarity * m.said[w.term].trust
-			total += w.rarity
-		}
-	}
-	if total == 0 {
-		return 0, 0
-	}
-	return said / total, total - said
 }

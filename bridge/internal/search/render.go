@@ -1,8 +1,6 @@
 package search
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -28,7 +26,7 @@ type sketch struct {
 func (k *sketch) full() bool { return k.Len() > k.limit }
 
 // json writes s as JSON Schema within limit bytes: whole if it fits, else with
-// fewer levels and shorter descriptions, and at worst as an outline.
+// fewer levels and shorter descriptions, and at worst as a list of names.
 func (s *schema) json(limit int) (text string, whole bool) {
 	for _, try := range []struct{ depth, prose int }{
 		{maxDepth, math.MaxInt}, {4, 400}, {3, 300}, {2, 200}, {1, 400}, {1, 200}, {1, 100}, {1, 50}, {1, 0},
@@ -38,8 +36,7 @@ func (s *schema) json(limit int) (text string, whole bool) {
 			return k.String(), !k.shortened
 		}
 	}
-	text, _ = s.outline(limit)
-	return text, false
+	return s.fieldList(limit), false
 }
 
 func (k *sketch) schema(s *schema, depth int) {
@@ -126,10 +123,8 @@ func (k *sketch) quote(s string) {
 // outline writes the field names of s within limit bytes, as deep as they fit:
 // {id,user{login},labels[{name}],topics[]}.
 func (s *schema) outline(limit int) (text string, whole bool) {
-	fields := s.fields()
-	if len(fields) == 0 {
-		text = cmp.Or(s.forms()[len(s.forms())-1].get("type").value.String(), "any JSON")
-		return text, true
+	if len(s.fields()) == 0 {
+		return s.json(limit)
 	}
 	for depth := 1; depth <= maxDepth && !whole; depth++ {
 		k := sketch{limit: limit}
@@ -139,13 +134,21 @@ func (s *schema) outline(limit int) (text string, whole bool) {
 		text, whole = k.String(), !k.shortened
 	}
 	if text == "" {
-		names := make([]string, len(fields))
-		for i, f := range fields {
-			names[i] = f.name
-		}
-		text = fmt.Sprintf("fields %s", joinWithin(names, limit))
+		text = s.fieldList(limit)
 	}
 	return text, whole
+}
+
+// fieldList is the shortest form of a schema, for when no other fits.
+func (s *schema) fieldList(limit int) string {
+	var names []string
+	for _, f := range s.fields() {
+		names = append(names, f.name)
+	}
+	if names == nil {
+		return "…"
+	}
+	return "fields " + joinWithin(names, limit)
 }
 
 func (k *sketch) names(s *schema, depth int) {

@@ -25,11 +25,7 @@ func parse(tokens []token) *request {
 	for i, t := range tokens {
 		words[i] = t.text
 	}
-	for {
-		n, _ := opening(words, language().classes["preamble"])
-		if n == 0 || n == len(words) {
-			break
-		}
+	for n := preamble(words); n > 0 && n < len(words); n = preamble(words) {
 		tokens, words = tokens[n:], words[n:]
 	}
 	r := &request{tokens: tokens, verb: -1, head: -1}
@@ -58,6 +54,23 @@ func parse(tokens []token) *request {
 	return r
 }
 
+// preamble counts the opening words that only introduce a request, as
+// "please" and "which endpoint can I use to" do.
+func preamble(words []string) int {
+	means := false
+	for i, w := range words {
+		if w == "to" && means {
+			return i + 1
+		}
+		means = means || is("means", w)
+		if !is("means", w) && !is("preamble", w) && !isFiller(w) && w != "find" {
+			break
+		}
+	}
+	n, _ := opening(words, language().classes["preamble"])
+	return n
+}
+
 // readVerb reads the verb that opens a request, and returns its length in words.
 func (r *request) readVerb(words []string) int {
 	n, asked := opening(words, language().verbs)
@@ -65,19 +78,26 @@ func (r *request) readVerb(words []string) int {
 	// Only a verb comes before an object, as in "star a repository".
 	object := is("determiner", next[0]) || is("pronoun", next[0]) ||
 		is("particle", next[0]) && is("determiner", next[1]) && !is("nounlike", words[0])
+	// The particle may come late: "take the label off".
+	for _, w := range next {
+		if a, ok := language().verbs[words[0]+" "+w]; ok && n < 2 && is("adverb", w) {
+			r.verb, r.action = 0, a
+			return 1
+		}
+	}
 	switch {
+	case words[0] == "stop" && (strings.HasSuffix(next[0], "ing") || slices.Contains(next, "from")):
+		asked, r.tokens[0].idle = undo, true
 	case n == 0 && object && !plural(words[0]) && !is("many", words[0]):
 		n, asked = 1, act
 	case n == 0, n == 1 && next[0] == "of":
 		return 0
 	case n == 1:
 		r.doubtful = is("nounlike", words[0]) && !object
-		// The particle may come late: "take the label off".
-		for _, w := range next {
-			if a, ok := language().verbs[words[0]+" "+w]; ok && is("adverb", w) {
-				asked = a
-			}
-		}
+	}
+	// "unstar" undoes what "star" does.
+	if asked == act && strings.HasPrefix(words[0], "un") {
+		asked = undo
 	}
 	r.verb, r.action = 0, asked
 	return n
@@ -86,8 +106,8 @@ func (r *request) readVerb(words []string) int {
 // findHead finds the last word of the first noun phrase from a position on.
 func (r *request) findHead(words []string, from int) {
 	r.context = len(words)
-	if words[0] == "who" {
-		r.head, r.context = 0, 1
+	if who := slices.Index(words, "who"); who == 0 || who == from {
+		r.head, r.context = who, who+1
 		return
 	}
 	for i := from; i < len(words); i++ {
@@ -110,8 +130,9 @@ func (r *request) findLateVerb(words []string) {
 	for i, w := range words[:r.context] {
 		if a := language().verbs[w]; a != unstated && !plural(w) && !is("nounlike", w) && !isFiller(w) {
 			r.verb, r.action = i, a
-			if r.head == i {
-				r.head--
+			if r.head = i - 1; i+1 < len(words) {
+				r.head = -1
+				r.findHead(words, i+1)
 			}
 			return
 		}

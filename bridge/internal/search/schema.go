@@ -131,7 +131,6 @@ func (s *schema) open(part string, steps []string) (*schema, error) {
 	if len(steps) == 0 {
 		return s, nil
 	}
-	var names []string
 	fields := s.fields()
 	for _, f := range fields {
 		// A field's own name may hold dots.
@@ -139,12 +138,11 @@ func (s *schema) open(part string, steps []string) (*schema, error) {
 		if n <= len(steps) && strings.Join(steps[:n], ".") == f.name {
 			return f.open(part+"."+f.name, steps[n:])
 		}
-		names = append(names, f.name)
 	}
-	if names == nil {
+	if fields == nil {
 		return nil, fmt.Errorf("%s has no fields to open", part)
 	}
-	return nil, fmt.Errorf("%s has no field %q; it has %s", part, clip(steps[0], maxSummary), joinWithin(names, budget/2))
+	return nil, fmt.Errorf("%s has no field %q; it has %s", part, clip(steps[0], maxSummary), s.fieldList(budget/2))
 }
 
 // example quotes a part worth opening under s: a field with fields, if there is one.

@@ -33,15 +33,24 @@ func (v *vocabulary) tokenize(query string) []token {
 		if strings.HasSuffix(strings.TrimRight(chunk, ".,;:?!)"), string(quote)) {
 			quote = 0
 		}
+		// Once a request has said what it wants, quoted text is only its data.
+		if quoted && len(tokens) > 1 {
+			continue
+		}
 		chunk = strings.TrimFunc(chunk, func(r rune) bool { return unicode.IsPunct(r) && r != '#' && r != '@' })
 		if kind := kindOfValue(chunk); kind != "" && !v.titled(strings.ToLower(chunk)) && !v.knowsAll(chunk) {
 			tokens = append(tokens, token{text: kind, stem: stem(kind), value: true})
 			continue
 		}
-		value := quoted || named || v.isName(chunk, i)
+		if strings.EqualFold(strings.TrimSuffix(chunk, "'s"), v.brand) && strings.TrimSpace(query) != chunk {
+			continue
+		}
+		value := named || v.isName(chunk, i)
 		for run := range runs(chunk) {
 			for _, text := range v.spell(run, false) {
-				tokens = append(tokens, token{text: text, stem: stem(text), value: value})
+				if !value || !isFiller(text) && !is("pronoun", text) {
+					tokens = append(tokens, token{text: text, stem: stem(text), value: value})
+				}
 			}
 		}
 		named = is("naming", chunk)
@@ -67,11 +76,12 @@ func kindOfValue(chunk string) string {
 	return ""
 }
 
-// isName reports whether a chunk looks like a name or id: it holds a word that
-// the API's titles lack, and a capital, a digit or a joining mark.
+// isName reports whether a chunk looks like a name or id: "owner/name", "my-app",
+// or a word that the API's titles lack with a capital, a digit or a joining mark.
 func (v *vocabulary) isName(chunk string, position int) bool {
 	marked := strings.ContainsAny(chunk, "0123456789#/_-.") || position > 0 && chunk != strings.ToLower(chunk) && chunk != "I"
-	return marked && !v.knowsAll(chunk)
+	sample := strings.HasPrefix(chunk, "my-") || position > 0 && strings.Count(chunk, "/") == 1
+	return sample || marked && !v.knowsAll(chunk)
 }
 
 // knowsAll reports whether each word of a chunk is in a title or the thesaurus.

@@ -1,6 +1,10 @@
 package search
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
 
 // A word is one spelling, in lower case.
 type word struct {
@@ -32,6 +36,8 @@ type hit struct {
 type vocabulary struct {
 	terms map[string]*term
 	words map[string]word
+	// brand is the API's own name, which tells no two tools apart.
+	brand string
 	// long lists the title words that are long enough to be made of two.
 	long []word
 	// read remembers the words of each run of letters, as it was written.
@@ -105,6 +111,23 @@ func (v *vocabulary) unglue(text string) []string {
 		}
 	}
 	return best[len(text)]
+}
+
+// brandOf returns the name of the site that the descriptions link to most:
+// "acme" for docs.acme.com.
+func brandOf(tools []*catalog.Tool) string {
+	brand, links := "", map[string]int{"": 2}
+	for _, t := range tools {
+		_, link, _ := strings.Cut(t.Text, "https://")
+		host, _, _ := strings.Cut(clip(link, maxWord), "/")
+		if labels := strings.Split(host, "."); len(labels) > 1 {
+			name := labels[len(labels)-2]
+			if links[name]++; links[name] > links[brand] {
+				brand = name
+			}
+		}
+	}
+	return brand
 }
 
 // find returns the terms with these stems, or nil if the API lacks one.

@@ -58,6 +58,11 @@ func stem(word string) string {
 	if len(word) == 3 && plural(word) || strings.HasSuffix(word, "apis") {
 		return word[:len(word)-1]
 	}
+	for _, ending := range []string{"ise", "ised", "ises", "ising", "isation", "isations"} {
+		if root, ok := strings.CutSuffix(word, ending); ok && len(root) > 3 {
+			word = root + "ize"
+		}
+	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
