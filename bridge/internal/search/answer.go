@@ -100,7 +100,8 @@ func line(t *catalog.Tool) string {
 	if names := required(t); len(names) > 0 {
 		text += " (" + joinWithin(names, maxRequired) + ")"
 	}
-	if t.Method == "" || t.ReadOnly != (t.Method == http.MethodGet || t.Method == http.MethodHead) {
+	safe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY"}, t.Method)
+	if t.Method == "" || t.ReadOnly != safe {
 		text += " [" + caller(t) + "]"
 	}
 	if t.Deprecated {
