@@ -4,6 +4,7 @@ package council
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -170,7 +171,7 @@ func bindListChronicleEvents(c *catalog.Call) (*http.Request, error) {
 	catalog.Take(c, "event_type", &params.EventType)
 	catalog.Take(c, "trace_id", &params.TraceId)
 	catalog.Take(c, "limit", &params.Limit)
-	return NewListChronicleEventsRequest(c.Server, &params)
+	return strictSpaces(NewListChronicleEventsRequest(c.Server, &params))
 }
 
 func bindNarrateChronicle(c *catalog.Call) (*http.Request, error) {
@@ -182,7 +183,7 @@ func bindNarrateChronicle(c *catalog.Call) (*http.Request, error) {
 	catalog.Take(c, "event_type", &params.EventType)
 	catalog.Take(c, "trace_id", &params.TraceId)
 	catalog.Take(c, "limit", &params.Limit)
-	return NewNarrateChronicleRequest(c.Server, &params)
+	return strictSpaces(NewNarrateChronicleRequest(c.Server, &params))
 }
 
 func bindStreamEvents(c *catalog.Call) (*http.Request, error) {
@@ -215,4 +216,12 @@ func bindDeleteQuery(c *catalog.Call) (*http.Request, error) {
 	var queryId string
 	catalog.Take(c, "query_id", &queryId)
 	return NewDeleteQueryRequest(c.Server, queryId)
+}
+
+// strictSpaces writes a query's spaces as %20: not every server reads "+" as one.
+func strictSpaces(r *http.Request, err error) (*http.Request, error) {
+	if err == nil {
+		r.URL.RawQuery = strings.ReplaceAll(r.URL.RawQuery, "+", "%20")
+	}
+	return r, err
 }

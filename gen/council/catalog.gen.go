@@ -15,7 +15,7 @@ import (
 const _ = catalog.SupportsV1
 
 //go:embed openapi.json
-var document []byte
+var openAPIDocument []byte
 
 // Catalog returns the API's tools, bound to the typed client. Each call makes a
 // new one, which the caller may change.
@@ -617,7 +617,7 @@ func Catalog() *catalog.Catalog {
 					"Focus on: {focus}. Ask me before you change anything.",
 			},
 		},
-		Document: func() []byte { return document },
+		Document: func() []byte { return openAPIDocument },
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 const _ = catalog.SupportsV1
 
 //go:embed openapi.json
-var document []byte
+var openAPIDocument []byte
 
 // Catalog returns the API's tools, bound to the typed client. Each call makes a
 // new one, which the caller may change.
@@ -419,7 +419,7 @@ func Catalog() *catalog.Catalog {
 				Shapes: sync.OnceValue(shapesDailySummary),
 			},
 		},
-		Document: func() []byte { return document },
+		Document: func() []byte { return openAPIDocument },
 	}
 }
 

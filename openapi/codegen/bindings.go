@@ -22,8 +22,20 @@ func bindingsSource(operations []*operation) (source string, bound map[string]st
 		bound[route(op.tool)] = "bind" + op.name
 		op.writeBinding(&b)
 	}
+	if strings.Contains(b.String(), "return strictSpaces(") {
+		b.WriteString(strictSpaces)
+	}
 	return b.String(), bound
 }
+
+const strictSpaces = `// strictSpaces writes a query's spaces as %20: not every server reads "+" as one.
+func strictSpaces(r *http.Request, err error) (*http.Request, error) {
+	if err == nil {
+		r.URL.RawQuery = strings.ReplaceAll(r.URL.RawQuery, "+", "%20")
+	}
+	return r, err
+}
+`
 
 // unbindable says why the typed client cannot build the path exactly.
 func (op *operation) unbindable() string {
@@ -47,12 +59,24 @@ func (op *operation) unbindable() string {
 }
 
 // exact reports whether the builder writes every value that the parameter's Go
-// type holds as the bridge would. It sorts an object's keys, sends an empty
-// array as an empty value, drops characters from cookies, and knows nothing of
-// allowReserved.
+// type holds as the bridge would. It drops characters from cookies, and knows
+// nothing of allowReserved.
 func (p parameter) exact() bool {
 	return p.In != catalog.Cookie && p.MediaType == "" && !p.AllowReserved &&
-		p.Style == p.spec.Style && p.Wire == p.spec.Name && scalarType(p.spec.Schema) != ""
+		p.Style == p.spec.Style && (p.Style != "matrix" || p.Wire == p.spec.Name) && p.goType() != ""
+}
+
+// goType is empty for the types that the builder gets wrong: it sorts an
+// object's keys, leaves delimiters raw, and explodes an empty array into a value.
+func (p parameter) goType() string {
+	items := p.spec.Schema.Value.Items
+	switch {
+	case items == nil:
+		return scalarType(p.spec.Schema)
+	case scalarType(items) == "", p.Explode && p.Style != "simple", !slices.Contains([]string{"form", "simple", "label", "matrix"}, p.Style):
+		return ""
+	}
+	return "[]" + scalarType(items)
 }
 
 // scalarType returns the Go type of a string, number or boolean.
@@ -72,31 +96,54 @@ func scalarType(ref *openapi3.SchemaRef) string {
 	return ""
 }
 
+// taken returns the fields of Params that a binding sets. The bridge appends the
+// rest, so after one such query parameter the others are left too, to keep their
+// order. It is nil if a required one is left, since the builder would send it.
+func (op *operation) taken() []parameter {
+	var taken []parameter
+	inOrder := true
+	for _, arg := range op.tool.Detail().Args {
+		i := slices.IndexFunc(op.params, func(p parameter) bool { return p.Name == arg.Name })
+		inQuery := arg.In == catalog.Query || arg.In == catalog.QueryString
+		switch {
+		case i >= 0 && op.params[i].exact() && (inOrder || !inQuery):
+			taken = append(taken, op.params[i])
+		case i >= 0 && op.params[i].spec.Required:
+			return nil
+		case inQuery:
+			inOrder = false
+		}
+	}
+	return taken
+}
+
 func (op *operation) writeBinding(b *strings.Builder) {
 	fmt.Fprintf(b, "func bind%s(c *catalog.Call) (*http.Request, error) {\n", op.name)
 	builder, arguments := "New"+op.name+"Request", []string{"c.Server"}
 	for _, p := range op.path {
 		name := strings.ToLower(p.goName[:1]) + p.goName[1:]
-		fmt.Fprintf(b, "var %s %s\ncatalog.Take(c, %q, &%[1]s)\n", name, scalarType(p.spec.Schema), p.Name)
+		fmt.Fprintf(b, "var %s %s\ncatalog.Take(c, %q, &%[1]s)\n", name, p.goType(), p.Name)
 		arguments = append(arguments, name)
 	}
-	// The builder sends a required field even if it is never set.
-	blocking := slices.IndexFunc(op.params, func(p parameter) bool { return p.spec.Required && !p.exact() })
-	switch {
-	case blocking >= 0:
-		fmt.Fprintf(b, "// The bridge adds the parameters: the client would not write %s exactly.\n", op.params[blocking].Name)
-		arguments = append(arguments, "nil")
-	case op.params != nil:
+	taken := op.taken()
+	if len(taken) < len(op.params) {
+		b.WriteString("// The bridge adds the parameters that the client would not write exactly.\n")
+	}
+	if taken != nil {
 		fmt.Fprintf(b, "var params %sParams\n", op.name)
-		for _, p := range op.params {
-			if p.exact() {
-				fmt.Fprintf(b, "catalog.Take(c, %q, &params.%s)\n", p.Name, p.goName)
-			}
-		}
 		arguments = append(arguments, "&params")
+	} else if op.params != nil {
+		arguments = append(arguments, "nil")
+	}
+	for _, p := range taken {
+		fmt.Fprintf(b, "catalog.Take(c, %q, &params.%s)\n", p.Name, p.goName)
 	}
 	if op.tool.Detail().Body != nil {
 		builder, arguments = builder+"WithBody", append(arguments, "c.ContentType", "c.Body")
 	}
-	fmt.Fprintf(b, "return %s(%s)\n}\n\n", builder, strings.Join(arguments, ", "))
+	call := builder + "(" + strings.Join(arguments, ", ") + ")"
+	if slices.ContainsFunc(taken, func(p parameter) bool { return p.In == catalog.Query }) {
+		call = "strictSpaces(" + call + ")"
+	}
+	fmt.Fprintf(b, "return %s\n}\n\n", call)
 }

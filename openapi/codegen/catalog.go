@@ -33,13 +33,13 @@ func catalogSource(cat *catalog.Catalog, bound map[string]string) (source, shape
 	whole := structLiteral(*cat, code{
 		"Files":    "",
 		"Tools":    "[]*catalog.Tool{\n" + tools.String() + "}",
-		"Document": "func() []byte { return document }",
+		"Document": "func() []byte { return openAPIDocument }",
 	})
 	return fmt.Sprintf(`// If this line does not compile, regenerate the package.
 const _ = catalog.SupportsV1
 
 %s
-var document []byte
+var openAPIDocument []byte
 
 // Catalog returns the API's tools, bound to the typed client. Each call makes a
 // new one, which the caller may change.

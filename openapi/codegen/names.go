@@ -70,7 +70,7 @@ func exported(text string) string {
 // builderLocals are the names that oapi-codegen's functions use beside their
 // path parameters, in lower case.
 var builderLocals = strings.Fields(`body bodyreader bodystr buf c contenttype ctx err operationpath params
-	queryurl req reqeditors rsp server serverurl`)
+	queryurl req reqeditors rsp server serverurl strictspaces`)
 
 // variable returns a path parameter's name, which hides nothing when it is
 // written with a small letter.
