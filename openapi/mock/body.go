@@ -1,0 +1,165 @@
+package mock
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"path"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A content is one of the media types in which an operation takes its body.
+type content struct {
+	mediaType string
+	node      *tree.Node
+	rule
+}
+
+func (a *api) contents(body *tree.Node) []content {
+	var contents []content
+	for _, entry := range body.Get("content").Members() {
+		node := a.doc.Follow(entry.Value)
+		contents = append(contents, content{essence(entry.Key), node, a.rule(cmp.Or(node.Get("schema"), listOf(node.Get("itemSchema"))))})
+	}
+	return contents
+}
+
+func listOf(item *tree.Node) *tree.Node {
+	if item == nil {
+		return nil
+	}
+	return tree.Raw(`{"type":"array"}`).Set("items", item)
+}
+
+// essence returns a media type without its parameters.
+func essence(mediaType string) string {
+	mediaType, _, _ = strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// covers says how closely a media range names a type; 0 if it does not.
+func covers(mediaRange, mediaType string) int {
+	if !strings.Contains(mediaRange, "/") {
+		mediaRange = "*/*"
+	}
+	if mediaRange == mediaType {
+		return 3
+	}
+	if ok, _ := path.Match(mediaRange, mediaType); ok || mediaRange == "*/*" {
+		return max(1, 3-strings.Count(mediaRange, "*"))
+	}
+	if mediaType == "application/json" && mediaRange == "application/*+json" {
+		return 2
+	}
+	return 0
+}
+
+// readBody checks the body, and returns its value if it has one.
+func (c *call) readBody(contentType, body string) *tree.Node {
+	mediaType := essence(contentType)
+	format := catalog.FormatOf(mediaType)
+	if c.bodies == nil || body == "" && (!c.bodyRequired || mediaType == "" || format == catalog.JSON) {
+		if c.bodies != nil && c.bodyRequired {
+			c.fail("body", "is required")
+		}
+		return nil
+	}
+	var chosen content
+	var offered []string
+	closest := 0
+	for _, candidate := range c.bodies {
+		offered = append(offered, candidate.mediaType)
+		if closeness := covers(candidate.mediaType, mediaType); closeness > closest {
+			chosen, closest = candidate, closeness
+		}
+	}
+	if closest == 0 {
+		c.status = http.StatusUnsupportedMediaType
+		c.fail("header Content-Type", fmt.Sprintf("must be %s, not %q", strings.Join(offered, " or "), mediaType))
+		return nil
+	}
+	value, err := chosen.parse(contentType, body)
+	switch {
+	case err != nil:
+		c.fail("body", err.Error())
+	case value == nil:
+	case format == catalog.JSON || format == catalog.JSONLines:
+		c.report(chosen.check.Check(string(value.JSON()), "body"))
+	default:
+		mended, problems := chosen.best([]*tree.Node{value}, "body")
+		c.report(problems)
+		return mended
+	}
+	return value
+}
+
+// parse returns nil for a body that its schema cannot be held against.
+func (c content) parse(contentType, body string) (*tree.Node, error) {
+	switch format := catalog.FormatOf(contentType); {
+	case c.shape.Binary:
+	case format == catalog.JSON:
+		return parseJSON(body)
+	case format == catalog.JSONLines && (c.shape.Is("array") || c.shape.Types == nil):
+		list := tree.NewArray()
+		for _, line := range strings.FieldsFunc(body, func(c rune) bool { return c == '\n' || c == '\r' || c == '\x1e' }) {
+			value, err := parseJSON(line)
+			if err != nil {
+				return nil, fmt.Errorf("record %d %w", len(list.Items())+1, err)
+			}
+			list.Append(value)
+		}
+		return list, nil
+	case format == catalog.Form && takes(c.shape, "object"):
+		return c.object(parseForm(body, "&", unescapeQuery)), nil
+	case essence(contentType) == "multipart/form-data" && takes(c.shape, "object"):
+		f, err := parseMultipart(contentType, body)
+		if err != nil {
+			return nil, fmt.Errorf("is not valid multipart: %w", err)
+		}
+		return c.object(f), nil
+	case format == catalog.Text && takes(c.shape, "string", "number", "integer", "boolean") && !takes(c.shape, "object", "array"):
+		return tree.Text(body), nil
+	}
+	return nil, nil
+}
+
+func parseJSON(text string) (*tree.Node, error) {
+	value := jsontext.Value(text)
+	if err := value.Compact(); err != nil {
+		return nil, fmt.Errorf("is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+	}
+	return tree.Raw(string(value)), nil
+}
+
+func parseMultipart(contentType, body string) (form, error) {
+	f := form{decode: verbatim}
+	_, parameters, err := mime.ParseMediaType(contentType)
+	if err != nil {
+		return f, err
+	}
+	for reader := multipart.NewReader(strings.NewReader(body), parameters["boundary"]); ; {
+		part, err := reader.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
+			return f, nil
+		} else if err != nil {
+			return f, err
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return f, err
+		}
+		if part.FormName() == "" {
+			return f, errors.New("a part has no name")
+		}
+		f.pairs = append(f.pairs, pair{part.FormName(), string(data)})
+	}
+}

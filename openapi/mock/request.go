@@ -1,0 +1,183 @@
+package mock
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
+	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
+	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// A call is one request, read as one operation.
+type call struct {
+	*operation
+	// arguments holds the values that were sent, by the tool's names for them.
+	arguments map[string]*tree.Node
+	problems  []string
+	status    int
+}
+
+// A rule is a schema, in one form to read a value by and one to check it.
+type rule struct {
+	shape *schema.Schema
+	check *validate.Schema
+}
+
+func (a *api) rule(node *tree.Node) rule {
+	shape := a.schemas.Convert(node)
+	return rule{shape, validate.Compile(schema.Deep(shape))}
+}
+
+// best returns the first reading of a text that fits, with its numbers and
+// booleans unquoted, or else the problems of the first.
+func (r rule) best(readings []*tree.Node, label string) (*tree.Node, []validate.Problem) {
+	var first []validate.Problem
+	for _, reading := range readings {
+		mended, problems := r.check.Mend(string(reading.JSON()), label)
+		if problems == nil {
+			return tree.Raw(mended), nil
+		}
+		if first == nil {
+			first = problems
+		}
+	}
+	return readings[0], first
+}
+
+type parameter struct {
+	catalog.Arg
+	rule
+	allowEmpty bool
+}
+
+// parameters takes places and styles from the catalog, and what is allowed
+// from the document: x-mcp's guards and defaults bind the bridge, not the API.
+func (a *api) parameters(tool *catalog.Tool, source spec.Operation) []parameter {
+	var parameters []parameter
+	nodes, _ := a.doc.Parameters(source)
+	for _, arg := range tool.Detail().Args {
+		if arg.In == catalog.BodyField || arg.In == catalog.WholeBody {
+			continue
+		}
+		var node *tree.Node
+		variable, _, _ := strings.Cut(strings.Trim(arg.Wire, "+*"), "=")
+		for _, n := range nodes {
+			if name := n.Get("name").Str(); (name == arg.Wire || name == variable) && strings.EqualFold(n.Get("in").Str(), string(arg.In)) {
+				node = n
+			}
+		}
+		shape := node.Get("schema")
+		if arg.MediaType != "" {
+			shape = a.doc.Follow(node.Get("content", arg.MediaType)).Get("schema")
+		} else if shape == nil && node.Get("type") != nil { // Swagger 2.0's habit
+			shape = node
+		}
+		arg.Required = arg.Required || node.Get("required").True()
+		parameters = append(parameters, parameter{arg, a.rule(shape), node.Get("allowEmptyValue").True()})
+	}
+	return parameters
+}
+
+func (op *operation) check(r *http.Request, variables map[string]string, body string) *call {
+	c := &call{operation: op, arguments: map[string]*tree.Node{}, status: http.StatusUnprocessableEntity}
+	query := parseForm(r.URL.RawQuery, "&", unescapeQuery)
+	for _, p := range op.parameters {
+		label := string(p.In) + " " + p.Wire
+		var readings []*tree.Node
+		switch p.In {
+		case catalog.Path:
+			readings = p.fromPath(variables[p.Wire])
+		case catalog.Header:
+			readings = p.fromHeader(r.Header.Values(p.Wire))
+		case catalog.Cookie:
+			readings = p.fromForm(parseCookies(r.Header, p.Style).without(op.parameters, p))
+		case catalog.QueryString:
+			if r.URL.RawQuery != "" && catalog.FormatOf(p.MediaType) == catalog.Form {
+				readings = []*tree.Node{content{rule: p.rule}.object(query)}
+			} else if r.URL.RawQuery != "" {
+				readings = p.fromText(r.URL.RawQuery, unescapeQuery)
+			}
+		default:
+			if p.allowEmpty && slices.Equal(query.values(p.Wire), []string{""}) {
+				continue
+			}
+			readings = p.fromForm(query.without(op.parameters, p))
+		}
+		if readings != nil {
+			var problems []validate.Problem
+			c.arguments[p.Name], problems = p.best(readings, label)
+			c.report(problems)
+		} else if p.Required {
+			c.fail(label, p.check.Missing())
+		}
+	}
+	value := c.readBody(r.Header.Get("Content-Type"), body)
+	for _, arg := range op.tool.Detail().Args {
+		if field := value.Get(arg.Wire); arg.In == catalog.BodyField && field != nil {
+			c.arguments[arg.Name] = field
+		}
+	}
+	return c
+}
+
+func (c *call) fail(label, message string) { c.problems = append(c.problems, label+": "+message) }
+
+func (c *call) report(problems []validate.Problem) {
+	for _, p := range problems {
+		c.fail(p.Path, p.Message)
+	}
+}
+
+// search returns the first answer that a schema or one of its branches gives.
+func search(s *schema.Schema, ask func(*schema.Schema) *schema.Schema) *schema.Schema {
+	if s == nil {
+		return nil
+	}
+	for queue, i := []*schema.Schema{s}, 0; i < len(queue); i++ {
+		if found := ask(queue[i].Load()); found != nil {
+			return found.Load()
+		}
+		for _, branch := range queue[i].AnyOf {
+			if !slices.Contains(queue, branch) {
+				queue = append(queue, branch)
+			}
+		}
+	}
+	return nil
+}
+
+// takes reports whether the schema or one of its branches names such a type.
+func takes(s *schema.Schema, kinds ...string) bool {
+	return nil != search(s, func(s *schema.Schema) *schema.Schema {
+		if slices.ContainsFunc(s.Types, func(kind string) bool { return slices.Contains(kinds, kind) }) {
+			return s
+		}
+		return nil
+	})
+}
+
+func property(s *schema.Schema, name string) *schema.Schema {
+	return search(s, func(s *schema.Schema) *schema.Schema {
+		if i := slices.IndexFunc(s.Properties, func(p schema.Property) bool { return p.Name == name }); i >= 0 {
+			return s.Properties[i].Schema
+		}
+		return nil
+	})
+}
+
+func additional(s *schema.Schema) *schema.Schema {
+	return search(s, func(s *schema.Schema) *schema.Schema { return s.Additional })
+}
+
+func member(s *schema.Schema, name string) *schema.Schema {
+	return cmp.Or(property(s, name), additional(s))
+}
+
+func item(s *schema.Schema) *schema.Schema {
+	return search(s, func(s *schema.Schema) *schema.Schema { return s.Items })
+}
