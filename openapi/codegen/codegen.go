@@ -45,6 +45,8 @@ type Output struct {
 	Files map[string][]byte
 	// Warnings says what in the document could not be used, where and why.
 	Warnings []string
+
+	pkg string
 }
 
 // Generate returns the same files for the same input, and writes nothing.
@@ -118,7 +120,7 @@ func (g generator) generate(tools []*catalog.Tool) (*Output, error) {
 	if g.options.Main {
 		sources[mainFile] = mainSource(g.options.Name)
 	}
-	out := &Output{}
+	out := &Output{pkg: g.options.Package}
 	for _, tool := range tools {
 		out.Warnings = append(out.Warnings, tool.Detail().Warnings...)
 	}

@@ -4,9 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/build"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // The files that the generator may write, and the marks by which it knows them.
@@ -22,11 +27,16 @@ const (
 	jsonMark = `"x-generated-by": "logos-mcp-gen"`
 )
 
+var ownFiles = []string{bindingsFile, catalogFile, clientFile, mainFile, documentFile, shapesFile}
+
 // Stale returns the paths of the files that Write would add, change or remove.
 // It fails if a file that was not generated is in the way.
 func (o *Output) Stale(dir string) ([]string, error) {
+	if err := o.checkNeighbours(dir); err != nil {
+		return nil, err
+	}
 	var stale []string
-	for _, name := range []string{bindingsFile, catalogFile, clientFile, mainFile, documentFile, shapesFile} {
+	for _, name := range ownFiles {
 		path, want := filepath.Join(dir, name), o.Files[name]
 		have, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -43,6 +53,22 @@ func (o *Output) Stale(dir string) ([]string, error) {
 		}
 	}
 	return stale, nil
+}
+
+// checkNeighbours refuses a directory that holds another Go package.
+func (o *Output) checkNeighbours(dir string) error {
+	entries, _ := os.ReadDir(dir) // a new directory has none
+	for _, entry := range entries {
+		name := entry.Name()
+		if built, _ := build.Default.MatchFile(dir, name); !built || slices.Contains(ownFiles, name) || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		if file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly); err == nil && file.Name.Name != o.pkg {
+			return fmt.Errorf("%s is in package %s, not %s: pass --package %[2]s, or choose another --out", path, file.Name.Name, o.pkg)
+		}
+	}
+	return nil
 }
 
 // Write brings the directory up to date, and touches no other file in it.

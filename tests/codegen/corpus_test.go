@@ -22,7 +22,10 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/codegen"
 )
 
-var seed = flag.Uint64("seed", 1, "chooses the sample of documents")
+var (
+	seed   = flag.Uint64("seed", 1, "chooses the sample of documents")
+	sample = flag.Int("sample", 100, "the number of documents")
+)
 
 func npm(t *testing.T, path string) string {
 	cache := os.Getenv("LOGOS_TEST_CACHE")
@@ -75,7 +78,7 @@ func TestDirectorySampleCompiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(documents), func(i, j int) { documents[i], documents[j] = documents[j], documents[i] })
-	size := 100
+	size := min(*sample, len(documents))
 	if testing.Short() {
 		size = 10
 	}
