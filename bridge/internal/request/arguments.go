@@ -1,0 +1,205 @@
+// Package request checks a call's arguments and turns them into an HTTP request.
+package request
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+)
+
+// A Checker holds one tool's compiled rules, and is safe for concurrent use.
+type Checker struct {
+	args   []catalog.Arg
+	index  map[string]int
+	body   *catalog.Body
+	schema *validate.Schema
+	guards []*validate.Schema
+}
+
+// NewChecker compiles the rules for arguments that fit the input schema.
+func NewChecker(args []catalog.Arg, body *catalog.Body, input []byte) *Checker {
+	c := &Checker{args: args, index: map[string]int{}, body: body, schema: validate.Compile(input), guards: make([]*validate.Schema, len(args))}
+	for i, arg := range args {
+		c.index[arg.Name] = i
+		if arg.Guard != nil {
+			c.guards[i] = validate.Compile(arg.Guard)
+		}
+	}
+	return c
+}
+
+// A Value is one checked argument.
+type Value struct {
+	*catalog.Arg
+	JSON gjson.Result
+}
+
+// Values are in the order of the catalog, with undeclared body fields last.
+type Values []Value
+
+// Get returns the named argument's value, which may not exist.
+func (values Values) Get(name string) gjson.Result {
+	for _, v := range values {
+		if v.Name == name {
+			return v.JSON
+		}
+	}
+	return gjson.Result{}
+}
+
+// Object returns the values as a JSON object, by argument name.
+func (values Values) Object() string {
+	return object(values, func(v Value) string { return v.Name })
+}
+
+func object(values Values, key func(Value) string) string {
+	b := []byte{'{'}
+	for i, v := range values {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b, _ = jsontext.AppendQuote(b, key(v))
+		b = append(append(b, ':'), v.JSON.Raw...)
+	}
+	return string(append(b, '}'))
+}
+
+// Check returns the arguments, mended and with their defaults, or one error
+// that lists every problem.
+func (c *Checker) Check(arguments []byte) (Values, error) {
+	given, err := parse(arguments)
+	if err != nil {
+		return nil, err
+	}
+	var problems []string
+	var extra Values
+	values := make(Values, len(c.args))
+	hasBody := c.body != nil && c.body.Required
+	for key, value := range given.ForEach {
+		i, known := c.index[key.Str]
+		switch {
+		case known:
+			values[i].JSON = value
+			hasBody = hasBody || c.args[i].In == catalog.BodyField
+		case c.body != nil && c.body.Open:
+			extra, hasBody = append(extra, Value{&catalog.Arg{Name: key.Str, Wire: key.Str, In: catalog.BodyField}, value}), true
+		case len(problems) < maxProblems:
+			problems = append(problems, fmt.Sprintf("%.80s: unknown argument%s", key.Str, validate.Suggest(key.Str, c.names())))
+		}
+	}
+	values = append(values, extra...)
+	for i := range values {
+		var guard *validate.Schema
+		if i < len(c.args) {
+			values[i].Arg, guard = &c.args[i], c.guards[i]
+		}
+		problems = append(problems, c.check(&values[i], guard, hasBody)...)
+	}
+	if problems != nil {
+		return nil, errors.New("invalid arguments; nothing was sent:\n- " + strings.Join(problems[:min(len(problems), maxProblems)], "\n- "))
+	}
+	return slices.DeleteFunc(values, func(v Value) bool { return !v.JSON.Exists() }), nil
+}
+
+const maxProblems = 50
+
+func (c *Checker) names() []string {
+	names := make([]string, len(c.args))
+	for i, arg := range c.args {
+		names[i] = arg.Name
+	}
+	return names
+}
+
+func parse(arguments []byte) (gjson.Result, error) {
+	if given := gjson.ParseBytes(arguments); given.Type == gjson.String {
+		arguments = []byte(given.Str)
+	}
+	text := cmp.Or(strings.TrimSpace(string(arguments)), "null")
+	compact, err := jsontext.AppendFormat(nil, text, jsontext.PreserveRawStrings(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		// Duplicate keys fail too: a guard would see one value and the API the other.
+		return gjson.Result{}, fmt.Errorf("the arguments are not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+	}
+	if text == "null" {
+		return gjson.Parse("{}"), nil
+	}
+	if compact[0] != '{' {
+		return gjson.Result{}, errors.New("the arguments must be a JSON object")
+	}
+	return gjson.ParseBytes(compact), nil
+}
+
+// check mends one value in place and returns its problems.
+func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string {
+	schema := c.schema.Property(v.Name)
+	inBody := v.In == catalog.BodyField || v.In == catalog.WholeBody
+	parameter := !inBody && v.In != ""
+	if v.JSON.Raw == "null" && (parameter || v.In != catalog.BodyField && !schema.Takes("null")) {
+		v.JSON = gjson.Result{}
+	}
+	switch {
+	case v.JSON.Exists():
+	case v.Default != nil:
+		v.JSON = gjson.ParseBytes(v.Default)
+	case v.Required && (v.In != catalog.BodyField || hasBody):
+		return []string{v.Name + ": " + schema.Missing()}
+	default:
+		return nil
+	}
+	mended, problems := schema.Mend(v.JSON.Raw, v.Name)
+	if problems != nil && parameter && v.JSON.Type != gjson.String && v.JSON.Type != gjson.JSON && schema.Takes("string") {
+		// In a URL or a header, 7 and "7" are the same text.
+		mended, problems = schema.Mend(`"`+v.JSON.Raw+`"`, v.Name)
+	}
+	v.JSON = gjson.Parse(mended)
+	if refused := guard.Check(mended, v.Name); refused != nil {
+		problems = refused
+		if v.Message != "" {
+			return []string{v.Name + ": " + v.Message}
+		}
+	}
+	var lines []string
+	for _, p := range problems {
+		lines = append(lines, p.String())
+	}
+	if reason := unsendable(*v); lines == nil && reason != "" {
+		return []string{v.Name + ": " + reason}
+	}
+	return lines
+}
+
+// unsendable says why a value would change the meaning of the request.
+func unsendable(v Value) string {
+	if v.In != catalog.Path && v.In != catalog.Header && v.Style != "cookie" {
+		return ""
+	}
+	texts := flatten(v.JSON)
+	if v.MediaType != "" {
+		texts = []string{asMedia(v)}
+	}
+	if v.In == catalog.Path && (strings.Join(texts, "") == "" || v.Slashes && strings.Trim(texts[0], "/") == "") {
+		return "a path value cannot be empty"
+	}
+	for _, text := range texts {
+		segments := strings.Split(strings.ReplaceAll(text, `\`, "/"), "/")
+		switch {
+		case strings.ContainsFunc(text, unicode.IsControl):
+			return "a " + string(v.In) + " value cannot hold a control character"
+		case v.In == catalog.Path && (slices.Contains(segments, ".") || slices.Contains(segments, "..")):
+			return `a path value cannot hold a "." or ".." segment`
+		case v.Style == "cookie" && strings.Contains(text, ";"):
+			return `a cookie value cannot hold ";"`
+		}
+	}
+	return ""
+}

@@ -1,0 +1,154 @@
+// Package upstream sends requests to the API: where they go, with which
+// credential, and how often.
+package upstream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// A Client talks to one API.
+type Client struct {
+	Secrets Secrets
+
+	http *http.Client
+	// base is nil when nobody has said where the API is.
+	base        *url.URL
+	explicit    bool
+	rooted      bool
+	credentials Credentials
+	headers     http.Header
+	schemes     []catalog.Scheme
+	tokens      *tokens
+}
+
+// Config is the user's side of a Client.
+type Config struct {
+	BaseURL     string
+	Credentials Credentials
+	// Forwards says that callers' credentials will be passed on.
+	Forwards bool
+	HTTP     *http.Client
+}
+
+// NewTransport returns the default transport, sized for concurrent calls.
+func NewTransport() *http.Transport {
+	t := http.DefaultTransport.(*http.Transport).Clone()
+	t.MaxIdleConns, t.MaxIdleConnsPerHost, t.MaxResponseHeaderBytes = 256, 256, 1<<20
+	return t
+}
+
+// New returns a client for the catalog's API. If it replaces an earlier one,
+// the credentials stay with that one's origin.
+func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) {
+	httpClient := *config.HTTP
+	httpClient.CheckRedirect = catalog.StayOnOrigin
+	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials, headers: http.Header{}, schemes: cat.Schemes}
+	if err := c.credentials.check(cat.Schemes); err != nil {
+		return nil, err
+	}
+	for name, value := range c.credentials.Headers {
+		c.headers.Set(name, value)
+	}
+	var err error
+	if c.base, err = parseServer(cmp.Or(config.BaseURL, cat.Server)); err != nil && c.explicit {
+		return nil, fmt.Errorf("the base URL %w", err)
+	}
+	c.Secrets = Secrets{}.With(c.credentials.values()...)
+	if c.base != nil && c.base.User != nil {
+		password, _ := c.base.User.Password()
+		login := grant{catalog.Scheme{Prefix: "Basic"}, c.base.User.Username() + ":" + password}
+		c.headers.Set("Authorization", cmp.Or(c.headers.Get("Authorization"), login.encode()))
+		c.Secrets = c.Secrets.With(login.key)
+	}
+	c.rooted = c.base != nil && repeatsBasePath(cat, c.base)
+	if c.credentials.IsSet() || config.Forwards {
+		if err := c.checkOrigin(cat, earlier); err != nil {
+			return nil, err
+		}
+	}
+	if earlier != nil {
+		c.tokens = earlier.tokens
+	} else if c.credentials.OAuth.ClientID != "" {
+		c.tokens, err = c.newTokens(cat)
+		return c, err
+	}
+	return c, nil
+}
+
+func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {
+	if c.explicit || c.base == nil {
+		return nil
+	}
+	if earlier != nil && !earlier.trusts(c.base) {
+		return fmt.Errorf("the document now names the server %s; a reload does not move credentials, so restart to use it", Display(c.base))
+	}
+	if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(origin, c.base) {
+		return fmt.Errorf("the document from %s would send your credential to %s; if you trust that, pass it as --base-url", cat.Origin, Display(c.base))
+	}
+	return nil
+}
+
+func parseServer(address string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || strings.Contains(address, "{") {
+		return nil, errors.New("must be a whole http:// or https:// URL")
+	}
+	return u, nil
+}
+
+// repeatsBasePath reports a document that has no base path of its own and
+// writes the base URL's into its paths, as FastAPI does. A few routes beside
+// them, such as "/" or "/metrics", do not change that.
+func repeatsBasePath(cat *catalog.Catalog, base *url.URL) bool {
+	prefix := strings.TrimSuffix(base.Path, "/") + "/"
+	if server, err := url.Parse(cat.Server); prefix == "/" || err != nil || strings.Trim(server.Path, "/") != "" {
+		return false
+	}
+	balance := 0
+	for _, t := range cat.Tools {
+		if strings.HasPrefix(t.Path+"/", prefix) {
+			balance++
+		} else if t.Path != "" {
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+// Server returns the URL that an operation's path is appended to. An
+// operation's own server counts only when the user has set no base URL.
+func (c *Client) Server(own string) (*url.URL, error) {
+	server := c.base
+	if own != "" && !c.explicit {
+		if u, err := cmp.Or(c.base, &url.URL{}).Parse(own); err == nil {
+			own = u.String()
+		}
+		server, _ = parseServer(own)
+	} else if c.rooted {
+		server = &url.URL{Scheme: c.base.Scheme, Host: c.base.Host, RawQuery: c.base.RawQuery}
+	}
+	if server == nil {
+		return nil, errors.New("the document does not say where the API is: start the bridge with --base-url URL")
+	}
+	return server, nil
+}
+
+func (c *Client) trusts(u *url.URL) bool { return c.base != nil && catalog.SameOrigin(u, c.base) }
+
+// Display returns a URL without the parts that can hold a secret.
+func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPath() }
+
+// withoutURL drops the URL, whose query may hold a key, from net/http's errors.
+func withoutURL(err error) error {
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return e.Err
+	}
+	return err
+}

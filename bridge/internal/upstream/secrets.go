@@ -1,0 +1,68 @@
+package upstream
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Masked stands in for a secret.
+const Masked = "[masked]"
+
+// minSecret is the length below which masking would hit ordinary text.
+const minSecret = 8
+
+// Secrets lists every spelling of the values that no output may hold.
+type Secrets []string
+
+// With returns the secrets and these too, leaving the receiver as it was.
+func (s Secrets) With(values ...string) Secrets {
+	s = slices.Clone(s)
+	for _, value := range values {
+		// An API may echo only the token of "Bearer token" or "user:password".
+		_, token, _ := strings.Cut(value, " ")
+		user, password, _ := strings.Cut(value, ":")
+		if password == "" && strings.HasSuffix(value, ":") {
+			password = user
+		}
+		for _, secret := range []string{value, token, password} {
+			if len(secret) < minSecret {
+				continue
+			}
+			quoted, _ := jsontext.AppendQuote(nil, secret)
+			escaped := string(quoted[1 : len(quoted)-1])
+			s = append(s, secret, escaped, strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(secret), url.PathEscape(secret),
+				base64.StdEncoding.EncodeToString([]byte(secret)), base64.StdEncoding.EncodeToString([]byte(secret+":")))
+		}
+	}
+	// The longest go first, as one may hold another.
+	slices.SortFunc(s, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(s)
+}
+
+// Mask replaces each secret in the text.
+func (s Secrets) Mask(text string) string {
+	for _, secret := range s {
+		text = strings.ReplaceAll(text, secret, Masked)
+	}
+	return text
+}
+
+// Hold masks text that may go on, and splits off an end that could be the start
+// of a secret.
+func (s Secrets) Hold(text string) (safe, held string) {
+	text = s.Mask(text)
+	at := len(text)
+	for _, secret := range s {
+		for i := max(0, len(text)-len(secret)+1); i < at; i++ {
+			if strings.HasPrefix(secret, text[i:]) {
+				at = i
+			}
+		}
+	}
+	return text[:at], text[at:]
+}

@@ -1,0 +1,157 @@
+package upstream
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxAttempts = 4
+	firstPause  = 100 * time.Millisecond
+)
+
+// A ConnectionError is a request that got no whole answer.
+type ConnectionError struct {
+	Err error
+	// Unsent is set when the request certainly never left.
+	Unsent bool
+}
+
+func (e *ConnectionError) Error() string { return e.Err.Error() }
+func (e *ConnectionError) Unwrap() error { return e.Err }
+
+// Send makes the request and hands the response to read, which returns a
+// *ConnectionError for a body that breaks off. Only a GET or HEAD that is a read
+// is repeated, and only if the wait ends before the deadline.
+func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read func(*http.Response) error) error {
+	if !isRead || r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return c.sendOnce(r, read)
+	}
+	for attempt := 1; ; attempt++ {
+		pause := firstPause<<(attempt-1) + rand.N(firstPause/2)
+		inTime := func() bool { return attempt < maxAttempts && time.Until(deadline) > pause }
+		response, err := c.do(r)
+		if err == nil {
+			if wait, ok := RetryAfter(response.Header); ok {
+				pause = wait
+			}
+			if !busy(response.StatusCode) || !inTime() {
+				err = read(response)
+				_ = response.Body.Close()
+				if !transient(err) || !inTime() {
+					return err
+				}
+			}
+			_ = response.Body.Close()
+		} else if !transient(err) || !inTime() {
+			return err
+		}
+		if Sleep(r.Context(), pause) != nil {
+			return &ConnectionError{Err: context.Cause(r.Context())}
+		}
+	}
+}
+
+func (c *Client) sendOnce(r *http.Request, read func(*http.Response) error) error {
+	// net/http itself repeats a request that has an idempotency key under the
+	// canonical name, or a safe method and no body.
+	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if values, ok := r.Header[name]; ok {
+			delete(r.Header, name)
+			r.Header[strings.ToLower(name)] = values
+		}
+	}
+	if r.Body == nil && (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) {
+		r.Body = io.NopCloser(strings.NewReader(""))
+	}
+	var dialling, connected atomic.Bool
+	response, err := c.do(r.WithContext(httptrace.WithClientTrace(r.Context(), &httptrace.ClientTrace{
+		GetConn: func(string) { dialling.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})))
+	if e, ok := errors.AsType[*ConnectionError](err); ok {
+		e.Unsent = dialling.Load() && !connected.Load()
+		return e
+	}
+	defer response.Body.Close()
+	return read(response)
+}
+
+func (c *Client) do(r *http.Request) (*http.Response, error) {
+	if r.GetBody != nil {
+		r.Body, _ = r.GetBody() // an earlier attempt has used it up
+	}
+	response, err := c.http.Do(r)
+	if err != nil {
+		return nil, &ConnectionError{Err: withoutURL(err)}
+	}
+	if response.StatusCode == http.StatusUnauthorized && c.tokens != nil {
+		c.tokens.expire(r.Header.Get("Authorization"))
+	}
+	if response.Request == nil { // as some test transports leave it
+		response.Request = r
+	}
+	return response, nil
+}
+
+func busy(status int) bool {
+	return status == http.StatusTooManyRequests || status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
+}
+
+// transient reports a fault on a connection that was made. Failing to make one
+// does not mend in a moment.
+func transient(err error) bool {
+	if _, ok := errors.AsType[*ConnectionError](err); !ok {
+		return false
+	}
+	op, _ := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return !untrusted && !errors.Is(err, http.ErrSchemeMismatch) && (op == nil || op.Op == "read" || op.Op == "write")
+}
+
+// RetryAfter reads the Retry-After header, in seconds or as a date.
+func RetryAfter(h http.Header) (time.Duration, bool) {
+	value := h.Get("Retry-After")
+	if value == "" {
+		return 0, false
+	}
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+		return time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second)), true
+	}
+	at, err := http.ParseTime(value)
+	return max(time.Until(at), 0), err == nil
+}
+
+// Sleep waits, unless the context ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return context.Cause(ctx)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// RoundTrip makes the client an http.RoundTripper that adds the credentials,
+// for typed clients.
+func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
+	var security [][]string
+	for _, scheme := range c.schemes {
+		security = append(security, []string{scheme.Name})
+	}
+	r = r.Clone(r.Context())
+	if _, err := c.Authorize(r, security, nil); err != nil {
+		return nil, err
+	}
+	return c.do(r)
+}
