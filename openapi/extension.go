@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -169,7 +170,7 @@ func (c *compiler) checkExtension(op *operation, cat *catalog.Catalog) error {
 		}
 	}
 	if r := x.Resource; r != nil {
-		if !op.tool.ReadOnly || !strings.Contains(r.URI, "://") || strings.ContainsAny(r.URI, " %") || strings.Count(r.URI, "{") != strings.Count(r.URI, "}") {
+		if valid, _ := regexp.MatchString(`^[a-z][a-z0-9+.-]*://(?:[\w./~-]|\{\w+\})+$`, r.URI); !valid || !op.tool.ReadOnly {
 			return errors.New("resource: it needs a read-only tool and a uri such as api://things/{id}")
 		}
 		if err := hasArguments(op.tool, catalog.Variables(r.URI)); err != nil {

@@ -59,13 +59,11 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		Title:    schema.FirstSentence(root.Get("info", "title").Str()),
 		Version:  root.Get("info", "version").Str(),
 		Server:   cmp.Or(c.doc.Server(root), c.doc.Absolute("/")),
+		Origin:   c.doc.Origin,
 		Files:    c.doc.Files,
 		Schemes:  c.schemes,
 		Warnings: slices.Concat(c.doc.Warnings, warnings),
 		Document: sync.OnceValue(root.JSON),
-	}
-	if u := c.doc.URL; u != nil {
-		cat.Origin = u.Scheme + "://" + u.Host
 	}
 	operations := make([]*operation, len(found))
 	for i, op := range found {

@@ -17,7 +17,8 @@ type Catalog struct {
 	// Server is the document's first server, with its variables filled in. It
 	// is relative when the document is local and gives no host.
 	Server string
-	// Origin is the URL that the document came from; empty for a local one.
+	// Origin is where the document, or else an overlay, was fetched from; empty
+	// if all are local.
 	Origin string
 	// Files lists the files and URLs that were read to build the catalog.
 	Files   []string

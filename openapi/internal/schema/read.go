@@ -165,4 +165,3 @@ func (s *Schema) readUnion(c *Converter, parts []*tree.Node) {
 func isNull(n *tree.Node) bool {
 	return n.Get("type").Str() == "null" || n.Get("type").Kind() == tree.Null
 }
-

@@ -20,7 +20,9 @@ import (
 type Document struct {
 	Root *tree.Node
 	// URL is where the document was fetched from; nil for a local one.
-	URL      *url.URL
+	URL *url.URL
+	// Origin is that of the document or else of an overlay, if either is remote.
+	Origin   string
 	Files    []string
 	Warnings []string
 
@@ -60,6 +62,11 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 		d.upgradeSwagger()
 	}
 	d.Files = r.files
+	for _, location := range append([]string{root.url.String()}, source.Overlays...) {
+		if u := locate(location); d.Origin == "" && u.Scheme != "file" {
+			d.Origin = u.Scheme + "://" + u.Host
+		}
+	}
 	return d, nil
 }
 

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/logosmcp/logos-mcp/bridge"
+)
+
+func (s *settings) callCommand() *cobra.Command {
+	var dryRun bool
+	command := &cobra.Command{
+		Use: "call TOOL [JSON|-]", Short: "Call one tool through an MCP session",
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: s.completeTool,
+		RunE: func(command *cobra.Command, args []string) error {
+			arguments, err := readArguments(append(args, "{}")[1], command.InOrStdin())
+			if err != nil {
+				return err
+			}
+			b, err := s.bridge(command.Context())
+			if err != nil {
+				return err
+			}
+			defer b.Close()
+			if !dryRun {
+				return call(command, b, args[0], arguments)
+			}
+			preview, err := b.Preview(args[0], arguments)
+			if err != nil {
+				return &ExitError{1, err}
+			}
+			_, err = fmt.Fprintln(command.OutOrStdout(), preview)
+			return err
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the request, with secrets masked, and send nothing")
+	return command
+}
+
+func readArguments(given string, stdin io.Reader) (json.RawMessage, error) {
+	data := []byte(given)
+	if given == "-" {
+		var err error
+		if data, err = io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))); err != nil {
+			return nil, err
+		}
+	}
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+		return nil, fmt.Errorf(`the arguments must be a JSON object, such as '{"id": 7}': %w`, err)
+	}
+	return data, nil
+}
+
+func call(command *cobra.Command, b *bridge.Bridge, name string, arguments json.RawMessage) error {
+	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt)
+	defer stop()
+	stderr := command.ErrOrStderr()
+	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+		fmt.Fprintln(stderr, "…", r.Params.Message)
+	}}
+	if info, err := os.Stdin.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+		options.ElicitationHandler = func(_ context.Context, r *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			fmt.Fprintf(stderr, "%s\n\n[y/N] ", r.Params.Message)
+			if reply, _ := bufio.NewReader(os.Stdin).ReadString('\n'); strings.HasPrefix(strings.ToLower(reply), "y") {
+				return &mcp.ElicitResult{Action: "accept"}, nil
+			}
+			return &mcp.ElicitResult{Action: "decline"}, nil
+		}
+	}
+	near, far := mcp.NewInMemoryTransports()
+	server, err := b.Server().Connect(ctx, far, nil)
+	if err != nil {
+		return err
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: command.Root().Name(), Version: command.Root().Version}, options).Connect(ctx, near, nil)
+	if err != nil {
+		return err
+	}
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{"progressToken": "call"}})
+	// After an interrupt, this gives the bridge time to cancel a job.
+	_ = session.Close()
+	_ = server.Wait()
+	if err != nil {
+		return err
+	}
+	return printResult(result, command.OutOrStdout(), stderr)
+}
+
+// printResult sends the body to stdout and the notes to stderr.
+func printResult(result *mcp.CallToolResult, stdout, stderr io.Writer) error {
+	var err error
+	for i, content := range result.Content {
+		var written error
+		switch content := content.(type) {
+		case *mcp.TextContent:
+			_, written = fmt.Fprintln([]io.Writer{stdout, stderr}[min(i, 1)], content.Text)
+		case *mcp.ImageContent:
+			_, written = stdout.Write(content.Data)
+		case *mcp.AudioContent:
+			_, written = stdout.Write(content.Data)
+		}
+		err = errors.Join(err, written)
+	}
+	if result.IsError {
+		return &ExitError{1, err}
+	}
+	return err
+}

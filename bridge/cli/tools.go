@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+)
+
+func (s *settings) toolsCommand() *cobra.Command {
+	var asJSON bool
+	var query string
+	command := &cobra.Command{
+		Use: "tools [NAME]", Short: "List the tools, or show one in full",
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: s.completeTool,
+		RunE: func(command *cobra.Command, args []string) error {
+			s.options.Audit = ""
+			b, err := s.bridge(command.Context())
+			if err != nil {
+				return err
+			}
+			out := command.OutOrStdout()
+			if command.Flags().Changed("search") {
+				_, err = fmt.Fprintln(out, b.Search(query))
+				return err
+			}
+			if len(args) == 0 && asJSON {
+				return printJSON(out, toolList{b.Listed()}, "")
+			} else if len(args) == 0 {
+				return printTable(out, b)
+			}
+			tool, err := b.Definition(args[0])
+			if err != nil {
+				return &ExitError{1, err}
+			}
+			if asJSON {
+				return printJSON(out, toolList{[]*mcp.Tool{tool}}, "")
+			}
+			return printJSON(out, tool, "  ")
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the tools as MCP lists them")
+	command.Flags().StringVar(&query, "search", "", "print what search_tools finds for a `query`")
+	return command
+}
+
+type toolList struct {
+	Tools []*mcp.Tool `json:"tools"`
+}
+
+func printJSON(out io.Writer, value any, indent string) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
+}
+
+func sizeOf(value any) int {
+	var text strings.Builder
+	_ = printJSON(&text, value, "")
+	return text.Len() - len("\n")
+}
+
+func printTable(out io.Writer, b *bridge.Bridge) error {
+	table, listed := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), b.Listed()
+	fmt.Fprintln(table, "NAME\tKIND\tBYTES\tDESCRIPTION")
+	for _, t := range listed {
+		kind := "write"
+		if t.Annotations.ReadOnlyHint {
+			kind = "read"
+		} else if *t.Annotations.DestructiveHint {
+			kind = "destructive"
+		}
+		// A document's text must not drive the terminal.
+		words := strings.FieldsFunc(t.Description, func(r rune) bool { return r <= ' ' || r >= 0x7f && r < 0xa0 })
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", t.Name, kind, sizeOf(t), shape.Clip(strings.Join(words, " "), 72))
+	}
+	fmt.Fprintf(table, "\n%d tools, %d bytes", len(listed), sizeOf(toolList{listed}))
+	if len(listed) > 0 && b.Catalog().Tool(listed[0].Name) == nil {
+		fmt.Fprintf(table, "; they reach %d, which --search QUERY finds and --mode tools lists", len(b.Tools()))
+	}
+	fmt.Fprintln(table)
+	return table.Flush()
+}
+
+func (s *settings) completeTool(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	if len(args) > 0 || s.resolve(command) != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if cat, err := s.catalog(command.Context()); err == nil {
+		tools, _ := s.options.Filter.Apply(cat)
+		for _, t := range tools {
+			names = append(names, cobra.CompletionWithDesc(t.Name, t.Summary))
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

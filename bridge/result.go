@@ -1,0 +1,170 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/request"
+	"github.com/logosmcp/logos-mcp/bridge/internal/response"
+	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+)
+
+// A Result is what a call gives the model.
+type Result struct {
+	// Text is the body, a status line, or what went wrong. It is empty for an
+	// image or audio.
+	Text string
+	// Data is a binary body that is passed on, of type MediaType.
+	Data      []byte
+	MediaType string
+	// Notes say what was cut, and what the API's headers add.
+	Notes   []string
+	IsError bool
+
+	// pending replaces the result while a person is being asked.
+	pending *pendingError
+}
+
+// Clients refuse images and audio past the first size. Past the second, other
+// bytes cost a model more than they tell it.
+const (
+	maxMedia    = 3_750_000
+	maxEmbedded = 16 << 10
+)
+
+const maskedNote = "A secret that the API sent back is masked."
+
+// present shapes a successful answer.
+func (c *call) present(t *tool, values request.Values, answer response.Answer) Result {
+	switch answer.Kind {
+	case response.JSON:
+		return c.fit(answer, c.shaping(t, values), shape.JSON)
+	case response.Text:
+		return c.fit(answer, c.shaping(t, values), shape.Text)
+	case response.Streamed:
+		return c.fitStream(answer)
+	case response.Empty:
+		return c.fit(answer, shape.Options{Limit: c.limits.MaxChars}, shape.Text)
+	case response.Binary:
+	}
+	notes, _ := c.maskNotes(answer.Notes)
+	kind, _, _ := strings.Cut(answer.MediaType, "/")
+	viewable := kind == "audio" || slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, answer.MediaType)
+	if viewable && len(answer.Data) <= maxMedia {
+		return Result{Data: answer.Data, MediaType: answer.MediaType, Notes: notes}
+	}
+	result := Result{Text: c.mask(c.keep(t, answer)), Notes: notes}
+	if c.embeds(answer) {
+		result.Data, result.MediaType = answer.Data, answer.MediaType
+	}
+	return result
+}
+
+func (c *call) embeds(answer response.Answer) bool {
+	return c.files == nil && len(answer.Data) <= min(maxEmbedded, c.limits.MaxChars/2) && c.mask(string(answer.Data)) == string(answer.Data)
+}
+
+// keep saves a binary answer if it can, and describes it.
+func (c *call) keep(t *tool, answer response.Answer) string {
+	what := fmt.Sprintf("%s, %d bytes", answer.MediaType, len(answer.Data))
+	if c.files == nil {
+		return what + ". Start the bridge with --files DIR to have such answers saved."
+	}
+	path, err := answer.Save(c.files, t.Name)
+	if err != nil {
+		return what + ", which could not be saved: " + err.Error()
+	}
+	return what + ", saved as " + path
+}
+
+func (c *call) shaping(t *tool, values request.Values) shape.Options {
+	o := shape.Options{Limit: c.limits.MaxChars, Fields: t.Detail().Fields, Resumable: t.ReadOnly}
+	for _, v := range values {
+		switch {
+		case v.In != "": // the API's own
+		case v.Name == fieldsName && v.JSON.Str != "":
+			o.Fields = v.JSON.Str
+		case v.Name == offsetName:
+			o.Offset = int(min(v.JSON.Num, 1<<31-1))
+		}
+	}
+	return o
+}
+
+// maskNotes also reports whether it changed any.
+func (c *call) maskNotes(notes []string) (masked []string, changed bool) {
+	for _, note := range notes {
+		safe := c.mask(note)
+		masked, changed = append(masked, shape.Clip(safe, maxMessage)), changed || safe != note
+	}
+	return masked, changed
+}
+
+func (c *call) maskAnswer(answer response.Answer) (text string, notes []string) {
+	text = c.mask(answer.Text)
+	notes, changed := c.maskNotes(answer.Notes)
+	if changed || text != answer.Text {
+		notes = append(notes, maskedNote)
+	}
+	return text, notes
+}
+
+// fit masks an answer, then cuts it so that it and its notes keep to the limit.
+func (c *call) fit(answer response.Answer, o shape.Options, cut func(string, shape.Options) shape.Result) Result {
+	text, notes := c.maskAnswer(answer)
+	if answer.Kind == response.JSON && text != answer.Text && !gjson.Valid(text) {
+		cut = shape.Text // the secret was a bare number
+	}
+	if notes != nil {
+		joined := shape.Clip(strings.Join(notes, "\n"), o.Limit/2)
+		notes, o.Limit = strings.Split(joined, "\n"), max(1, o.Limit-utf8.RuneCountInString(joined)-1)
+	}
+	shaped := cut(text, o)
+	return Result{Text: shaped.Body, Notes: append(shaped.Notes, notes...)}
+}
+
+func (c *call) fitStream(answer response.Answer) Result {
+	text, notes := c.maskAnswer(answer)
+	if limit := c.limits.StreamMaxBytes; len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "")
+		notes = append(notes, fmt.Sprintf("Cut: the text was stopped at its limit of %d bytes, and had more.", limit))
+	}
+	if text == "" {
+		text = response.StatusLine(answer.Status)
+	}
+	return Result{Text: text, Notes: notes}
+}
+
+func (c *call) fail(err error) Result {
+	if pending, ok := errors.AsType[*pendingError](err); ok {
+		return Result{pending: pending}
+	}
+	f := *word(err)
+	// The advice is the last thing to go.
+	f.advice = c.clip(f.advice)
+	f.message = shape.Clip(c.mask(f.message), max(40, c.limits.MaxChars-len(f.kind)-len(f.advice)-3))
+	return Result{Text: shape.Clip(f.Error(), c.limits.MaxChars), IsError: true}
+}
+
+// failAfter keeps what a stream or job gave before it failed.
+func (c *call) failAfter(err error, answer response.Answer) Result {
+	result := c.fail(err)
+	if answer.Kind == response.Streamed && answer.Text != "" {
+		partial := c.fitStream(answer)
+		result.Text, result.Notes = result.Text+"\nText so far:\n"+partial.Text, partial.Notes
+	} else if notes, _ := c.maskNotes(answer.Notes); len(result.Text)+len(strings.Join(notes, "\n")) < c.limits.MaxChars {
+		result.Notes = notes
+	}
+	return result
+}
+
+func quote(s string) string {
+	quoted, _ := jsontext.AppendQuote(nil, s)
+	return string(quoted)
+}
