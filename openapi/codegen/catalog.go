@@ -14,7 +14,7 @@ const embedDirective = "//go:embed " + documentFile
 // and shapes are functions, so a tool costs nothing until it is used.
 func catalogSource(cat *catalog.Catalog, bound map[string]string) (source, shapes string) {
 	var tools, details, deep strings.Builder
-	names, goNames := scope{}, map[string]string{}
+	names, goNames := newScope(), map[string]string{}
 	for _, tool := range cat.Tools {
 		name := names.claim(exported(tool.Name))
 		goNames[tool.Name] = name

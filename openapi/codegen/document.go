@@ -78,16 +78,18 @@ var endsInHash = regexp.MustCompile(`_[0-9a-f]{4}$`)
 // prune removes the other tools, and whatever only they refer to.
 func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 	dropped := func(m tree.Member) bool { _, kept := chosen[m.Key]; return !kept }
-	names := map[string]string{}
+	tools := map[string]*catalog.Tool{}
 	for _, tool := range cat.Tools {
-		names[route(tool)] = cmp.Or(tool.AliasOf, tool.Name)
+		if tool.AliasOf == "" {
+			tools[route(tool)] = tool
+		}
 	}
 	before := &spec.Document{Root: doc.Root.Clone()}
 	operations, _ := doc.Operations()
 	used := map[*tree.Node]bool{}
 	for _, op := range operations {
-		name := names[op.String()]
-		selected, kept := chosen[name]
+		tool := tools[op.String()]
+		selected, kept := chosen[tool.Name]
 		if !kept {
 			isOperation := func(m tree.Member) bool { return m.Value == op.Node }
 			op.Item.Delete(isOperation)
@@ -100,8 +102,12 @@ func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 			op.Node.Ensure("x-mcp").Set("hide", tree.Raw("true"))
 		}
 		// The clash that gave a name its hash may be gone.
-		if endsInHash.MatchString(name) {
-			op.Node.Ensure("x-mcp").Set("name", tree.Text(name))
+		if endsInHash.MatchString(tool.Name) {
+			op.Node.Ensure("x-mcp").Set("name", tree.Text(tool.Name))
+		}
+		// With no secured operation left, all would be sent the credential.
+		if tool.Detail().Security == nil && op.Node.Get("security") == nil {
+			op.Node.Set("security", tree.NewArray())
 		}
 	}
 	for _, key := range []string{"paths", "x-ms-paths"} {

@@ -145,7 +145,7 @@ func (m *models) declare(s *schema.Schema, id, hint string) string {
 		return name
 	}
 	name := exported(cmp.Or(m.given[id], hint))
-	if m.names[name] {
+	if m.names.taken[name] {
 		name += "Model"
 	}
 	family := []string{"*"}
@@ -195,7 +195,7 @@ func (m *models) fillStruct(out *openapi3.Schema, s *schema.Schema, name string)
 		out.AdditionalProperties.Schema = m.of(s.Additional, name+"Value")
 	}
 	if out.AdditionalProperties.Schema != nil {
-		fields["Get"], fields["Set"] = true, true
+		fields.take("Get", "Set")
 	}
 	for i, p := range s.Properties {
 		if !fitsTag(p.Name) {

@@ -9,32 +9,42 @@ import (
 	"unicode"
 )
 
-// A scope is the set of names taken in one Go namespace.
-type scope map[string]bool
+// A scope hands out the names of one Go namespace.
+type scope struct {
+	taken map[string]bool
+	// last holds each name's highest number, so that many clashes stay cheap.
+	last map[string]int
+}
 
 func newScope(taken ...string) scope {
-	s := scope{}
-	for _, name := range taken {
-		s[name] = true
-	}
+	s := scope{map[string]bool{}, map[string]int{}}
+	s.take(taken...)
 	return s
 }
 
-// claim takes the name, numbered if need be, together with the names that are
-// derived from it: each pattern with its * replaced.
+func (s scope) take(names ...string) {
+	for _, name := range names {
+		s.taken[name] = true
+	}
+}
+
+// claim takes the name, numbered if need be. With patterns it takes the names
+// that are derived from it instead: each pattern with its * replaced.
 func (s scope) claim(name string, patterns ...string) string {
-	for n, candidate := 2, name; ; n, candidate = n+1, name+strconv.Itoa(n) {
-		family := []string{candidate}
-		if patterns != nil {
-			family = nil
+	if patterns == nil {
+		patterns = []string{"*"}
+	}
+	for key := name + patterns[0]; ; {
+		candidate := name
+		if s.last[key]++; s.last[key] > 1 {
+			candidate += strconv.Itoa(s.last[key])
 		}
+		var family []string
 		for _, pattern := range patterns {
 			family = append(family, strings.Replace(pattern, "*", candidate, 1))
 		}
-		if !slices.ContainsFunc(family, func(name string) bool { return s[name] }) {
-			for _, name := range family {
-				s[name] = true
-			}
+		if !slices.ContainsFunc(family, func(name string) bool { return s.taken[name] }) {
+			s.take(family...)
 			return candidate
 		}
 	}

@@ -25,7 +25,7 @@ var clientStyles = map[catalog.Place][]string{
 // parameters with the path.
 func (api *typedAPI) addParameters(op *operation, source spec.Operation) {
 	nodes, _ := api.source.Parameters(source)
-	variables, fields, wires := scope{}, scope{}, scope{}
+	variables, fields, wires := newScope(), newScope(), newScope()
 	for _, arg := range op.tool.Detail().Args {
 		if arg.In == catalog.BodyField || arg.In == catalog.WholeBody {
 			continue

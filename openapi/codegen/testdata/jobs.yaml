@@ -23,11 +23,13 @@ paths:
   /stats:
     get:
       operationId: stats
+      security: [{key: []}]
       responses:
         "200": {description: "", content: {application/json: {schema: {$ref: "#/components/schemas/Stats"}}}}
   /a: {get: {operationId: twin}}
   /b: {get: {operationId: twin}}
 components:
+  securitySchemes: {key: {type: apiKey, in: header, name: X-Key}}
   schemas:
     Part: {properties: {size: {type: integer}}}
     Stats: {properties: {count: {type: integer}}}
