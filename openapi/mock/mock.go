@@ -47,7 +47,9 @@ type handler struct {
 	api    func() (*api, error)
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.answer(w, r).write(w, r) }
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	h.answer(w, route.Received(r)).write(w, r)
+}
 
 func (h *handler) answer(w http.ResponseWriter, r *http.Request) answer {
 	matches := h.routes.Find(r)
@@ -117,6 +119,7 @@ func (a *api) prepare(tool *catalog.Tool) *operation {
 	if a.prepared[tool] == nil {
 		if len(a.prepared) >= maxPrepared {
 			clear(a.prepared)
+			a.schemas = schema.ForRequests(a.doc)
 		}
 		source := a.operations[routeOf(tool)]
 		body := a.doc.Follow(source.Node.Get("requestBody"))

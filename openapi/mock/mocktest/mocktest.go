@@ -131,7 +131,7 @@ func (a *API) respond(sent *http.Request) (*http.Response, error) {
 	if !strings.EqualFold(sent.URL.Host, host) {
 		return nil, fmt.Errorf("mocktest: this client reaches only %s", a.URL())
 	}
-	r := sent.Clone(sent.Context())
+	r := route.Received(sent)
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	response, err := a.record(r, string(body))(r)
 	if response != nil {

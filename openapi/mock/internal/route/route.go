@@ -52,6 +52,19 @@ func Unescape(text string) string {
 	return text
 }
 
+// Received returns a copy of a request with its headers as a server reads them.
+// One that is handed over in process keeps the sender's spelling of their names.
+func Received(sent *http.Request) *http.Request {
+	r := sent.WithContext(sent.Context())
+	r.Header = http.Header{}
+	for name, values := range sent.Header {
+		for _, value := range values {
+			r.Header.Add(name, value)
+		}
+	}
+	return r
+}
+
 // New returns the table of a catalog, under its server's path.
 func New(cat *catalog.Catalog) Table {
 	var table Table
@@ -186,9 +199,12 @@ func (r *route) compile() *regexp.Regexp {
 			break
 		}
 		spans := func(a catalog.Arg) bool { return a.In == catalog.Path && a.Wire == r.variables[i] && a.Slashes }
-		if slices.ContainsFunc(r.tool.Detail().Args, spans) {
+		switch {
+		case slices.ContainsFunc(r.tool.Detail().Args, spans):
 			b.WriteString(`(.+)`)
-		} else {
+		case i+1 < len(r.variables) && r.literals[i+1] == "": // as in {id}{extension}
+			b.WriteString(`([^/][^/.;]*)`)
+		default:
 			b.WriteString(`([^/]+)`)
 		}
 	}

@@ -126,6 +126,18 @@ func tuple(s *tree.Node) []tree.Member {
 	return slices.Concat(s.Get("prefixItems").Items(), s.Get("items").Items())
 }
 
+// fitsTag checks that an object names a branch that it fits, where a union has
+// a discriminator.
+func (m *maker) fitsTag(v, s *tree.Node) bool {
+	key, mapping := s.Get("discriminator", "propertyName").Str(), s.Get("discriminator", "mapping")
+	if key == "" || v.Kind() != tree.Object || s.Get("oneOf") == nil && s.Get("anyOf") == nil {
+		return true
+	}
+	ref := mapping.Get(v.Get(key).Str()).Str()
+	target, _ := m.doc.Lookup(ref)
+	return v.Get(key) != nil && (mapping.Members() == nil || ref != "" && m.fits(v, target))
+}
+
 // fitsOthers checks the schemas that apply to the same value.
 func (m *maker) fitsOthers(v, s *tree.Node) bool {
 	fitting := func(union *tree.Node) (n int) {
@@ -140,7 +152,7 @@ func (m *maker) fitsOthers(v, s *tree.Node) bool {
 	if !m.fits(v, s.Get("if")) {
 		outcome = s.Get("else")
 	}
-	return m.fits(v, m.included(s)...) &&
+	return m.fits(v, m.included(s)...) && m.fitsTag(v, s) &&
 		(s.Get("anyOf").Items() == nil || fitting(s.Get("anyOf")) > 0) &&
 		(s.Get("oneOf").Items() == nil || fitting(s.Get("oneOf")) == 1) &&
 		(s.Get("not") == nil || !m.fits(v, s.Get("not"))) &&

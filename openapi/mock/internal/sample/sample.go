@@ -19,7 +19,7 @@ const (
 	maxDepth  = 32
 	maxCount  = 1 << 12 // of items, keys or characters
 	maxEffort = 20_000  // schemas visited
-	maxSize   = 4 << 20
+	maxSize   = 1 << 20
 	// Optional members are left out, the deepest first, to stay below this.
 	wantedSize = 32 << 10
 )
@@ -158,7 +158,8 @@ func (m *maker) value(schemas []*tree.Node, at place) *tree.Node {
 			break
 		}
 	}
-	if nearest == nil || m.fits(null, schemas...) {
+	// Null is the last resort, so it waits for a union's other branches.
+	if nearest == nil || at.settled == nil && m.fits(null, schemas...) {
 		return null
 	}
 	return nearest
@@ -183,9 +184,10 @@ func given(parts []*tree.Node, at place) []*tree.Node {
 // tries yields made-up values, the fullest first.
 func (m *maker) tries(schemas, parts []*tree.Node, at place) func(func(*tree.Node) bool) {
 	return func(yield func(*tree.Node) bool) {
+		fullThenBare := slices.Compact([]int{max(at.levels, 0), 0})
 		if union, branches := unsettled(parts, at); union != nil {
 			at.settled = append(slices.Clip(at.settled), union)
-			for _, levels := range slices.Compact([]int{max(at.levels, 0), 0}) {
+			for _, levels := range fullThenBare {
 				for _, branch := range m.ordered(branches, at) {
 					try := at
 					try.levels, try.hint = levels, tagged(at.hint, first(parts, "discriminator"), branch)
@@ -197,9 +199,11 @@ func (m *maker) tries(schemas, parts []*tree.Node, at place) func(func(*tree.Nod
 			return
 		}
 		for _, kind := range kinds(parts) {
-			for _, v := range m.ofKind(kind, parts, at) {
-				if !yield(v) {
-					return
+			for _, at.levels = range fullThenBare {
+				for _, v := range m.ofKind(kind, parts, at) {
+					if !yield(v) {
+						return
+					}
 				}
 			}
 		}
@@ -240,7 +244,7 @@ func (m *maker) ordered(branches []*tree.Node, at place) []*tree.Node {
 // tagged adds to a hint the value by which a discriminator names the branch.
 func tagged(hint, discriminator, branch *tree.Node) *tree.Node {
 	key, ref := discriminator.Get("propertyName").Str(), branch.Get("$ref").Str()
-	if key == "" || ref == "" || hint != nil {
+	if key == "" || ref == "" {
 		return hint
 	}
 	tag := path.Base(ref)
@@ -249,7 +253,7 @@ func tagged(hint, discriminator, branch *tree.Node) *tree.Node {
 			tag = entry.Key
 		}
 	}
-	return tree.NewObject().Set(key, tree.Text(tag))
+	return cmp.Or(hint.Clone(), tree.NewObject()).Set(key, tree.Text(tag))
 }
 
 // kinds returns the types to try: those declared, or else one that is implied.
@@ -281,6 +285,7 @@ func (m *maker) ofKind(kind string, parts []*tree.Node, at place) []*tree.Node {
 	case "integer", "number":
 		return numbers(parts, at.variant)
 	}
-	m.size += count(parts, "minLength", 0)
-	return texts(parts, at)
+	tries := texts(parts, at)
+	m.size += len(tries[len(tries)-1].Str())
+	return tries
 }

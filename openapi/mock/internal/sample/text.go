@@ -100,6 +100,8 @@ func hasFormat(v *tree.Node, format string) bool {
 		_, err = base64.StdEncoding.DecodeString(text)
 	case "duration":
 		return strings.HasPrefix(text, "P")
+	case "json-pointer":
+		return text == "" || text[0] == '/'
 	case "uuid":
 		return matches(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`, text)
 	case "hostname":
