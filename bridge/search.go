@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/request"
 	"github.com/logosmcp/logos-mcp/bridge/internal/search"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -22,17 +23,21 @@ const (
 )
 
 func (s *toolset) newSearchTools() map[string]*tool {
+	const named, calling = `,"required":["name"]`, `{"name":{"type":"string"},"arguments":{"type":"object"}}`
 	tools := map[string]*tool{}
 	add := func(name, description, properties, required string) *catalog.Tool {
 		detail := &catalog.Detail{Description: description, Input: json.RawMessage(`{"type":"object","properties":` + properties + required + "}")}
 		for key := range gjson.Parse(properties).ForEach {
 			detail.Args = append(detail.Args, catalog.Arg{Name: key.Str, In: catalog.Query, Required: key.Str == "name"})
 		}
+		if properties == calling {
+			// Models often put a tool's arguments beside its name.
+			detail.Body = &catalog.Body{Open: true}
+		}
 		t := &catalog.Tool{Name: name, ReadOnly: true, Idempotent: true, Detail: catalog.Ready(detail), Shapes: catalog.Ready(&catalog.Shapes{})}
 		tools[name] = &tool{Tool: t, set: s}
 		return t
 	}
-	const named, calling = `,"required":["name"]`, `{"name":{"type":"string"},"arguments":{"type":"object"}}`
 	add(searchToolsName, fmt.Sprintf("Find the right one of the %d tools of %.60s by saying what you want to do. With no query, lists the topics.", len(s.served), s.title()),
 		`{"query":{"type":"string"}}`, "")
 	add(describeToolName, "Show a tool's arguments and the fields of its response. part opens a deep one, such as input.rules or response.items.",
@@ -62,7 +67,11 @@ func (c *call) searchTool(ctx context.Context, t *tool, arguments json.RawMessag
 	case t.Name == callReadName && !target.ReadOnly:
 		return c.fail(fmt.Errorf("%s is not read-only, so nothing was sent; use %s", target.Name, callWriteName))
 	}
-	return c.tool(ctx, target.Name, json.RawMessage(values.Get("arguments").Raw))
+	inner := slices.DeleteFunc(slices.Clone(values), func(v request.Value) bool { return v.In != catalog.BodyField })
+	for key, value := range values.Get("arguments").ForEach {
+		inner = append(inner, request.Value{Arg: &catalog.Arg{Name: key.Str}, JSON: value})
+	}
+	return c.tool(ctx, target.Name, json.RawMessage(inner.Object()))
 }
 
 // describe shows the tool as it is served, without the arguments that the

@@ -2,6 +2,7 @@
 package harness
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -74,6 +75,22 @@ func Connect(t testing.TB, transport mcp.Transport, options *mcp.ClientOptions) 
 	}
 	t.Cleanup(func() { _ = session.Close() })
 	return session
+}
+
+// Session connects a client to a server in memory. Progress messages go to the
+// channel, which may be nil.
+func Session(t testing.TB, server *mcp.Server, progress chan<- string) *mcp.ClientSession {
+	t.Helper()
+	near, far := mcp.NewInMemoryTransports()
+	if _, err := server.Connect(t.Context(), far, nil); err != nil {
+		t.Fatal(err)
+	}
+	return Connect(t, near, &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+		select {
+		case progress <- r.Params.Message:
+		default:
+		}
+	}})
 }
 
 // Texts returns a result's text blocks.

@@ -1,0 +1,70 @@
+package compound
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+func read(key, arguments string, after ...string) catalog.Part {
+	return catalog.Part{Key: key, Tool: key, Arguments: json.RawMessage(arguments), After: after}
+}
+
+func write(key, arguments string, after ...string) catalog.Part {
+	part := read(key, arguments, after...)
+	part.Write = true
+	return part
+}
+
+// echo takes a second and answers with its arguments; the part "bad" fails.
+func echo(_ context.Context, part catalog.Part, arguments json.RawMessage) (string, error) {
+	time.Sleep(time.Second)
+	if part.Key == "bad" {
+		return "", errors.New("down")
+	}
+	return string(arguments), nil
+}
+
+func TestRun(t *testing.T) {
+	for name, c := range map[string]struct {
+		parts   []catalog.Part
+		want    string
+		seconds time.Duration
+		fails   bool
+	}{
+		"reads run at once": {[]catalog.Part{read("a", `{}`), read("b", `{}`)}, `{"a":{},"b":{}}`, 1, false},
+		"arguments keep their digits, and absent ones are left out": {
+			[]catalog.Part{read("a", `{"id":"$args.id","in":{"list":["$args.deep.0","$args.none",1]},"no":"$args.none","price":"$$5"}`)},
+			`{"a":{"id":9007199254740993,"in":{"list":[null,1]},"price":"$5"}}`, 1, false},
+		"a value is never read as a reference": {[]catalog.Part{read("a", `{"x":"$args.sly"}`)}, `{"a":{"x":"$args.id"}}`, 1, false},
+		"a part waits only for what it uses": {
+			[]catalog.Part{read("a", `{"n":[7]}`), read("b", `{}`), read("c", `{"n":"$parts.a.n.0","all":"$parts.a"}`, "a")},
+			`{"a":{"n":[7]},"b":{},"c":{"n":7,"all":{"n":[7]}}}`, 2, false},
+		"a failed read spares the others": {
+			[]catalog.Part{read("bad", `{}`), read("b", `{}`), read("c", `{"n":"$parts.bad.n"}`, "bad")},
+			`{"bad":{"error":"down"},"b":{},"c":{"error":"not run, because bad failed"}}`, 1, false},
+		"a missing result is not sent as absent": {
+			[]catalog.Part{read("a", `{}`), write("b", `{"id":"$parts.a.id"}`, "a")},
+			`{"a":{},"b":{"error":"not run: nothing is at $parts.a.id"}}`, 1, true},
+		"writes keep their order": {[]catalog.Part{read("a", `{}`), write("b", `{}`), write("c", `{}`), read("d", `{}`)}, `{"a":{},"b":{},"c":{},"d":{}}`, 4, false},
+		"no write follows a failure": {
+			[]catalog.Part{write("a", `{}`), read("bad", `{}`), write("c", `{}`)},
+			`{"a":{},"bad":{"error":"down"},"c":{"error":"not run, because bad failed"}}`, 2, true},
+		"all parts fail": {[]catalog.Part{read("bad", `{}`)}, `{"bad":{"error":"down"}}`, 1, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				began := time.Now()
+				outcomes := Run(t.Context(), c.parts, `{"id":9007199254740993,"deep":[null],"sly":"$args.id"}`, echo)
+				if got := outcomes.JSON(); got != c.want || time.Since(began) != c.seconds*time.Second || (outcomes.Err() != nil) != c.fails {
+					t.Errorf("got %s after %v with error %v, want %s", got, time.Since(began), outcomes.Err(), c.want)
+				}
+			})
+		})
+	}
+}

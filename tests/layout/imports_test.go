@@ -1,0 +1,83 @@
+// Package layout_test holds the packages to the directions in docs/architecture.md.
+package layout_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/logosmcp/logos-mcp/tests/internal/harness"
+)
+
+const module = "github.com/logosmcp/logos-mcp/"
+
+// mayImport lists, for each folder, the folders of ours that it may import
+// besides itself. The longest matching folder counts.
+var mayImport = map[string][]string{
+	"api":                      {},
+	"openapi/catalog":          {},
+	"openapi/catalog/validate": {},
+	"openapi/diff":             {"openapi/catalog"},
+	"openapi":                  {"openapi/catalog", "openapi/catalog/validate"},
+	"openapi/codegen":          {"openapi", "openapi/catalog", "openapi/catalog/validate"},
+	"openapi/mock":             {"openapi", "openapi/catalog", "openapi/catalog/validate"},
+	"gen":                      {"openapi/catalog"},
+	"compound":                 {"openapi/catalog"},
+	"bridge":                   {"openapi/catalog", "openapi/catalog/validate", "compound"},
+	"bridge/cli":               {"bridge", "openapi/catalog", "openapi/diff"},
+	"cmd/logos-mcp":            {"bridge/cli", "gen", "openapi", "openapi/catalog", "openapi/diff", "openapi/mock"},
+	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog"},
+}
+
+func folderOf(pkg string) string {
+	folder := ""
+	for candidate := range mayImport {
+		if strings.HasPrefix(pkg+"/", module+candidate+"/") && len(candidate) > len(folder) {
+			folder = candidate
+		}
+	}
+	return folder
+}
+
+func goList(t *testing.T, args ...string) string {
+	t.Helper()
+	command := exec.Command("go", append([]string{"list"}, args...)...)
+	command.Dir = harness.Root()
+	output, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(output)
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	for line := range strings.Lines(goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		fields := strings.Fields(line)
+		pkg, folder := fields[0], folderOf(fields[0])
+		if strings.HasPrefix(pkg, module+"tests/") {
+			continue
+		} else if folder == "" {
+			t.Errorf("%s is in no known folder", pkg)
+		}
+		for _, imported := range fields[1:] {
+			host, _, _ := strings.Cut(imported, "/")
+			ours := strings.HasPrefix(imported, module)
+			if ours && folderOf(imported) != folder && !slices.Contains(mayImport[folder], folderOf(imported)) ||
+				folder == "openapi/catalog" && strings.Contains(host, ".") {
+				t.Errorf("%s must not import %s", pkg, imported)
+			}
+		}
+	}
+}
+
+// These would each add megabytes, or milliseconds at every start.
+func TestTheServerLinksNoHeavyPackage(t *testing.T) {
+	for pkg := range strings.Lines(goList(t, "-deps", "./cmd/logos-mcp")) {
+		for _, heavy := range []string{"testing\n", "github.com/oapi-codegen/oapi-codegen", "github.com/getkin/", "github.com/santhosh-tekuri/"} {
+			if strings.HasPrefix(pkg, heavy) {
+				t.Errorf("the server links %s", pkg)
+			}
+		}
+	}
+}
