@@ -32,7 +32,7 @@ checkgenerate: ## Fail if regenerating changes or adds a file
 	test "$$before" = "$$(git status --porcelain; git diff | cksum)" || { git status --short; echo "generated files are stale: run make generate"; exit 1; }
 
 dist: ## Write release archives and their checksums to dist/
-	go run ./tests/dist
+	.ci/dist
 
 external: ## Run a quick sample of the tests that need outside documents and programs
 	tests/install.sh documents inspector nginx
