@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
@@ -116,9 +118,11 @@ func (f form) nest(s *schema.Schema, depth int) *tree.Node {
 		name, rest, _ := strings.Cut(strings.TrimPrefix(key, "["), "]")
 		return name, rest
 	})
-	single := len(f.pairs) == 1 && f.pairs[0].key == ""
-	if depth > maxNesting || single && (!takes(s, "array") || f.pairs[0].value == "" && takes(s, "string")) {
-		return tree.Text(f.decode(f.pairs[0].value))
+	text, flat := f.decode(f.pairs[0].value), !slices.ContainsFunc(f.pairs, func(p pair) bool { return p.key != "" })
+	// OpenAPI has no style for a list inside a value, so clients send it as JSON.
+	packed := strings.HasPrefix(text, "[") && gjson.Valid(text) && (depth > 0 || takes(item(s), "object", "array"))
+	if depth > maxNesting || flat && (!takes(s, "array") || packed || text == "" && takes(s, "string")) {
+		return tree.Text(text)
 	}
 	named := slices.ContainsFunc(names, func(name string) bool { return strings.Trim(name, "0123456789") != "" })
 	if named || names[0] != "" && takes(s, "object") && !takes(s, "array") {

@@ -40,6 +40,8 @@ func TestParameterStyles(t *testing.T) {
 		{"in: query, explode: false, " + point, "?p=x,1"},
 		{"in: query, style: deepObject, " + point, "?p[x]=1&p%5Btags%5D[0]=true"},
 		{"in: query, style: deepObject, schema: {type: array, items: {$ref: '#/components/schemas/Point'}}", "?p[][x]=2&p[][x]=1"},
+		{"in: query, schema: {properties: {at: {items: {$ref: '#/components/schemas/Point'}}}}", "?at=[%7B%22x%22:1%7D]"},
+		{"in: query, " + point, "?x=1&x=2&tags=[true]"},
 		{"in: query, content: {application/json: {" + point + "}}", "?p=%7B%22x%22:1%7D"},
 		{"in: querystring, content: {application/x-www-form-urlencoded: {" + point + "}}", "?x=1"},
 		{"in: header, schema: {type: integer}", " p: 1"},

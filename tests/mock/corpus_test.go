@@ -36,7 +36,7 @@ func TestPetstore(t *testing.T) {
 func TestGitHub(t *testing.T) {
 	counts := tally{}
 	counts.survey(t, npm(t, gitHub), 0)
-	counts.require(t, 0.99)
+	counts.require(t, 1)
 }
 
 func TestDirectorySample(t *testing.T) {

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
@@ -29,6 +30,10 @@ func nullable(s *tree.Node) bool { return s.Get("nullable").True() || s.Get("x-n
 
 // fitsItself checks the keywords that hold no other schema.
 func (m *maker) fitsItself(v, s *tree.Node) bool {
+	// Typed clients take a schema with members or items for a container.
+	if v.Kind() == tree.Null && s.Get("type") == nil && cmp.Or(s.Get("properties"), s.Get("additionalProperties"), s.Get("items")) != nil {
+		return false
+	}
 	if m.plain[s] == nil {
 		own := tree.NewObject()
 		for _, key := range []string{"type", "enum", "const", "multipleOf", "uniqueItems", "minimum", "maximum", "exclusiveMinimum",
