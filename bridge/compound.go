@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"sync"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/request"
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
@@ -14,27 +13,28 @@ import (
 )
 
 func (c *call) compound(ctx context.Context, t *tool, values request.Values) Result {
-	var notes sync.Map // of []string, by key
-	outcomes := compound.Run(ctx, t.Parts, values.Object(), func(ctx context.Context, part catalog.Part, arguments json.RawMessage) (text string, err error) {
-		defer c.rescue(func(cause error) { err = word(cause) })
-		answer, err := c.part(ctx, t, part, arguments)
-		if err != nil {
-			return "", word(err)
-		}
-		notes.Store(part.Key, answer.Notes)
-		return answer.Text, nil
-	})
-	answer, tools := response.Answer{Kind: response.JSON, Text: outcomes.JSON()}, map[string]string{}
+	shown, tools := map[string]*shape.Result{}, map[string]string{}
 	for _, part := range t.Parts {
-		own, _ := notes.Load(part.Key)
-		texts, _ := own.([]string)
-		for _, note := range texts {
-			answer.Notes = append(answer.Notes, part.Key+": "+note)
-		}
+		shown[part.Key] = &shape.Result{}
 		if string(part.Arguments) == "{}" { // or else the model could not repeat the part
 			tools[part.Key] = part.Tool
 		}
 	}
+	outcomes := compound.Run(ctx, t.Parts, values.Object(), func(ctx context.Context, part catalog.Part, arguments json.RawMessage) (whole string, err error) {
+		defer c.rescue(func(cause error) { err = word(cause) })
+		if whole, *shown[part.Key], err = c.part(ctx, t, part, arguments); err != nil {
+			return "", word(err)
+		}
+		return whole, nil
+	})
+	answer := response.Answer{Kind: response.JSON}
+	for i, outcome := range outcomes {
+		outcomes[i].JSON = shown[outcome.Key].Body
+		for _, note := range shown[outcome.Key].Notes {
+			answer.Notes = append(answer.Notes, outcome.Key+": "+note)
+		}
+	}
+	answer.Text = outcomes.JSON()
 	options := c.shaping(t, values)
 	var heading string
 	if err := outcomes.Err(); err != nil {
@@ -46,27 +46,28 @@ func (c *call) compound(ctx context.Context, t *tool, values request.Values) Res
 	return result
 }
 
-// part runs one part through the pipeline, and returns it as uncut JSON.
-func (c *call) part(ctx context.Context, whole *tool, part catalog.Part, arguments json.RawMessage) (response.Answer, error) {
+// part runs one part through the pipeline. It returns the whole answer as JSON,
+// for later parts to use, and what the part's _fields leave of it to show.
+func (c *call) part(ctx context.Context, parent *tool, part catalog.Part, arguments json.RawMessage) (whole string, shown shape.Result, err error) {
 	if !c.set.tools[part.Tool].served {
-		return response.Answer{}, fmt.Errorf("%s is not served here", part.Tool)
+		return "", shown, fmt.Errorf("%s is not served here", part.Tool)
 	}
 	t, values, err := c.check(part.Tool, arguments)
 	if err != nil {
-		return response.Answer{}, err
+		return "", shown, err
 	}
-	answer, err := c.operation(ctx, t, values, whole.Name)
-	if err != nil {
-		return answer, err
+	answer, err := c.operation(ctx, t, values, parent.Name)
+	switch {
+	case err != nil && answer.Kind == response.Streamed && answer.Text != "":
+		return "", shown, advise(err, textSoFar+answer.Text)
+	case err != nil:
+		return "", shown, err
+	case answer.Kind == response.JSON:
+		shown = shape.JSON(answer.Text, shape.Options{Fields: c.shaping(t, values).Fields})
+		return answer.Text, shape.Result{Body: shown.Body, Notes: append(answer.Notes, shown.Notes...)}, nil
+	case answer.Kind == response.Binary:
+		answer.Text = c.keep(t, answer)
 	}
-	switch answer.Kind {
-	case response.JSON:
-		projected := shape.JSON(answer.Text, shape.Options{Fields: c.shaping(t, values).Fields})
-		answer.Text, answer.Notes = projected.Body, append(answer.Notes, projected.Notes...)
-	case response.Binary:
-		answer.Text = quote(c.keep(t, answer))
-	case response.Text, response.Streamed, response.Empty:
-		answer.Text = quote(answer.Text)
-	}
-	return answer, nil
+	whole = quote(answer.Text)
+	return whole, shape.Result{Body: whole, Notes: answer.Notes}, nil
 }

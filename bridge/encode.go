@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 )
 
 // wireResult is a CallToolResult that is marshalled in one pass. The SDK's own
@@ -54,10 +53,10 @@ func (b *Bridge) encode(r Result, params *mcp.CallToolParamsRaw) *wireResult {
 // clients that read it hide the text.
 func structure(r Result) json.RawMessage {
 	members := `"result":` + quote(r.Text)
-	if text := strings.TrimSpace(r.Text); gjson.Valid(text) && text[0] == '{' {
-		members = strings.TrimSpace(text[1 : len(text)-1])
-	} else if gjson.Valid(text) {
-		members = `"result":` + text
+	if text := strings.TrimSpace(r.Text); json.Valid([]byte(text)) {
+		if members = `"result":` + text; text[0] == '{' {
+			members = strings.TrimSpace(text[1 : len(text)-1])
+		}
 	}
 	if len(r.Notes) > 0 {
 		members = strings.TrimPrefix(members+`,"_notes":`+quote(strings.Join(r.Notes, "\n")), ",")

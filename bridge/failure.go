@@ -65,7 +65,7 @@ const unknownOutcome = "The outcome is unknown: the API may have carried this ou
 
 // explain words an exchange that ended in an error or an error status.
 func (c *call) explain(ctx context.Context, err error, answer response.Answer, a attempt) error {
-	if answer.Status/100 > 2 {
+	if answer.Status != 0 && answer.Status/100 != 2 {
 		message := http.StatusText(answer.Status)
 		if answer.Text != "" {
 			message = answer.Message()

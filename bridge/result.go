@@ -38,7 +38,10 @@ const (
 	maxEmbedded = 16 << 10
 )
 
-const maskedNote = "A secret that the API sent back is masked."
+const (
+	maskedNote = "A secret that the API sent back is masked."
+	textSoFar  = "Text so far:\n"
+)
 
 // present shapes a successful answer.
 func (c *call) present(t *tool, values request.Values, answer response.Answer) Result {
@@ -157,7 +160,7 @@ func (c *call) failAfter(err error, answer response.Answer) Result {
 	result := c.fail(err)
 	if answer.Kind == response.Streamed && answer.Text != "" {
 		partial := c.fitStream(answer)
-		result.Text, result.Notes = result.Text+"\nText so far:\n"+partial.Text, partial.Notes
+		result.Text, result.Notes = result.Text+"\n"+textSoFar+partial.Text, partial.Notes
 	} else if notes, _ := c.maskNotes(answer.Notes); len(result.Text)+len(strings.Join(notes, "\n")) < c.limits.MaxChars {
 		result.Notes = notes
 	}

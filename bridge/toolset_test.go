@@ -31,7 +31,7 @@ x-mcp:
     reorder:
       parts:
         stock: {tool: list_stock}
-        order: {tool: create_order, arguments: {note: $parts.stock.url}}
+        order: {tool: create_order, arguments: {note: $parts.stock.method}}
 paths:
   /orders:
     post:
@@ -167,7 +167,7 @@ func TestSearchMode(t *testing.T) {
 		{"call_read", `{"name":"call_write","arguments":{"name":"create_order"}}`, "Error: there is no tool"},
 		{"call_read", `{"name":"get_ordr"}`, `did you mean "get_order"`},
 		{"call_write", `{"name":"buy","arguments":{"note":"n"}}`, `"method":"POST"`},
-		{"call_write", `{"name":"reorder"}`, `"body":"{\"note\":\"/stock\"}"`},
+		{"call_write", `{"name":"reorder"}`, `{"stock":{"url":"/stock"},"order":{"method":"POST","url":"/orders","body":"{\"note\":\"GET\"}"}}`},
 		{"list_stock", `{}`, `{"url":"/stock"}`},
 		{"list_stock", `{"_fields":"*"}`, `{"method":"GET",`},
 		{"get_order", `{"id":"7"}`, `/orders/7`},
