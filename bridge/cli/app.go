@@ -42,8 +42,9 @@ type App struct {
 	Commands func(open Opener) []*cobra.Command
 }
 
-// An Opener compiles a file, a URL or a built-in API.
-type Opener func(ctx context.Context, location string) (*catalog.Catalog, error)
+// An Opener returns the source of each file, URL or built-in API's name. Only a
+// built-in's has its Document set.
+type Opener func(locations ...string) ([]catalog.Source, error)
 
 // An API is a catalog that is built into the binary.
 type API struct {

@@ -25,30 +25,31 @@ func (s *settings) connect() (err error) {
 
 // catalog returns the API that the settings choose.
 func (s *settings) catalog(ctx context.Context) (*catalog.Catalog, error) {
-	return s.compile(ctx, s.api, s.spec)
-}
-
-// open is the Opener of further commands.
-func (s *settings) open(ctx context.Context, location string) (*catalog.Catalog, error) {
-	api := s.builtIn(location)
-	if api == nil {
-		s.api = nil // so that a built-in's key stays at home
-	}
-	return s.compile(ctx, api, location)
-}
-
-func (s *settings) compile(ctx context.Context, api *API, location string) (*catalog.Catalog, error) {
 	if err := s.connect(); err != nil {
 		return nil, err
 	}
+	if s.api != nil && s.overlays == nil {
+		return s.api.Catalog(), nil
+	}
+	return s.app.Load(ctx, s.source(s.api, s.spec))
+}
+
+// open is the Opener of further commands.
+func (s *settings) open(locations ...string) ([]catalog.Source, error) {
+	s.api = nil // so that a built-in's key stays at home
+	var sources []catalog.Source
+	for _, location := range locations {
+		sources = append(sources, s.source(s.builtIn(location), location))
+	}
+	return sources, s.connect()
+}
+
+func (s *settings) source(api *API, location string) catalog.Source {
 	source := catalog.Source{Location: location, Overlays: s.overlays, Fetch: s.fetcher(location)}
 	if api != nil {
-		if s.overlays == nil {
-			return api.Catalog(), nil
-		}
 		source.Location, source.Document = api.Name, api.Catalog().Document()
 	}
-	return s.app.Load(ctx, source)
+	return source
 }
 
 // fetcher GETs documents. The credential goes to the base URL's origin or, if

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/logosmcp/logos-mcp/bridge/cli"
 	"github.com/logosmcp/logos-mcp/gen/council"
 	"github.com/logosmcp/logos-mcp/gen/officium"
@@ -30,5 +32,6 @@ func main() {
 			handler, err := mock.New(cat)
 			return handler, mock.BasePath(cat), err
 		},
+		Commands: func(open cli.Opener) []*cobra.Command { return []*cobra.Command{diffCommand(open)} },
 	}.Main())
 }

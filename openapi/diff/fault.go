@@ -1,0 +1,79 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A fault is a breaking difference between two schemas, somewhere below them.
+type fault struct {
+	*cause
+	path string
+}
+
+// A cause stands once for each difference, however many paths lead to it.
+type cause struct {
+	kind Kind
+	text string
+}
+
+func newFault(kind Kind, format string, a ...any) []fault {
+	return []fault{{cause: &cause{kind, fmt.Sprintf(format, a...)}}}
+}
+
+func under(step string, faults []fault) []fault {
+	faults = slices.Clone(faults)
+	for i, f := range faults {
+		if f.path != "" && !strings.HasPrefix(f.path, "[]") {
+			f.path = "." + f.path
+		}
+		faults[i].path = step + f.path
+	}
+	return faults
+}
+
+// A memo compares each pair of schemas once. A pair that is met inside itself
+// counts as unchanged there, which ends recursion.
+type memo map[[2]*schema][]fault
+
+func (m memo) once(a, b *schema, compare func() []fault) []fault {
+	pair := [2]*schema{a, b}
+	if faults, ok := m[pair]; ok {
+		return faults
+	}
+	m[pair] = nil
+	// Shared schemas would otherwise multiply the paths to one cause.
+	seen := map[*cause]bool{}
+	for _, f := range compare() {
+		if !seen[f.cause] {
+			seen[f.cause], m[pair] = true, append(m[pair], f)
+		}
+	}
+	return m[pair]
+}
+
+// closest returns the faults of the candidate that has the fewest.
+func closest(candidates []*schema, compare func(*schema) []fault) []fault {
+	var best []fault
+	for i, candidate := range candidates {
+		if faults := compare(candidate); len(faults) == 0 {
+			return nil
+		} else if i == 0 || len(faults) < len(best) {
+			best = faults
+		}
+	}
+	return best
+}
+
+func report(tool, subject string, faults []fault) []Change {
+	var changes []Change
+	seen := map[Change]bool{}
+	for _, f := range faults {
+		change := Change{true, f.kind, tool, f.path, strings.TrimSpace(subject+" "+f.path) + " " + f.text}
+		if !seen[change] {
+			seen[change], changes = true, append(changes, change)
+		}
+	}
+	return changes
+}
