@@ -21,17 +21,28 @@ const (
 	maxCharsKey = "logos-mcp/maxChars"
 )
 
-// callFrom returns a call on behalf of whoever sent an MCP request.
-func (b *Bridge) callFrom(extra *mcp.RequestExtra) *call {
-	c := b.newCall()
-	c.caller = transport.Caller(extra)
+// callFrom returns a call on behalf of whoever sent an MCP request, within the
+// limits that its _meta asks for.
+func (b *Bridge) callFrom(ctx context.Context, req mcp.Request) (context.Context, *call, context.CancelFunc) {
+	c, extra, meta, done := b.newCall(), req.GetExtra(), req.GetParams().GetMeta(), func() {}
+	c.caller, c.trace = transport.Caller(extra), traceContext(meta)
 	if extra != nil {
 		c.forwarded, _ = b.forwarded(extra.Header)
 	}
 	for _, values := range c.forwarded {
 		c.learn(values...)
 	}
-	return c
+	for _, cookie := range (&http.Request{Header: c.forwarded}).Cookies() {
+		c.learn(cookie.Value)
+	}
+	if chars, _ := meta[maxCharsKey].(float64); chars >= 1 {
+		c.limits.MaxChars, c.limits.StreamMaxBytes = int(min(chars, float64(c.limits.MaxChars))), int(min(chars, float64(c.limits.StreamMaxBytes)))
+	}
+	if ms, _ := meta[timeoutKey].(float64); ms > 0 {
+		limit := time.Duration(min(ms, 1e9) * float64(time.Millisecond))
+		ctx, done = context.WithTimeoutCause(ctx, limit, &timeoutError{"the call did not finish within", limit})
+	}
+	return ctx, c, done
 }
 
 // forwarded picks the headers that go on to the API, under their names there.
@@ -45,19 +56,12 @@ func (b *Bridge) forwarded(from http.Header) (http.Header, bool) {
 	return picked, len(picked) > 0
 }
 
-// callFor adds what a tool call's _meta asks for.
+// callFor adds a tool call's ways of talking back to its client.
 func (b *Bridge) callFor(ctx context.Context, req *mcp.CallToolRequest) (context.Context, *call, context.CancelFunc) {
-	c, meta, done := b.callFrom(req.Extra), req.Params.Meta, func() {}
-	c.approve, c.trace = b.asker(ctx, req), traceContext(meta)
+	ctx, c, done := b.callFrom(ctx, req)
+	c.approve = b.asker(ctx, req)
 	if token := req.Params.GetProgressToken(); token != nil {
 		c.progress = progressTo(ctx, req.Session, token)
-	}
-	if chars, _ := meta[maxCharsKey].(float64); chars >= 1 {
-		c.limits.MaxChars, c.limits.StreamMaxBytes = int(min(chars, float64(c.limits.MaxChars))), int(min(chars, float64(c.limits.StreamMaxBytes)))
-	}
-	if ms, _ := meta[timeoutKey].(float64); ms > 0 {
-		limit := time.Duration(min(ms, 1e9) * float64(time.Millisecond))
-		ctx, done = context.WithTimeoutCause(ctx, limit, &timeoutError{"the call did not finish within", limit})
 	}
 	return ctx, c, done
 }
@@ -96,13 +100,18 @@ func traceContext(meta mcp.Meta) http.Header {
 
 // log tells stderr, and a client that has set a log level, how a call went.
 func (b *Bridge) log(ctx context.Context, req *mcp.CallToolRequest, result Result) {
-	name := shape.Clip(req.Params.Name, 80)
-	level, clientLevel, outcome := slog.LevelDebug, mcp.LoggingLevel("info"), "ok" //nolint:staticcheck // older clients still use logging
-	if result.IsError {
+	level, clientLevel, outcome := slog.LevelDebug, mcp.LoggingLevel("debug"), "ok" //nolint:staticcheck // older clients still use logging
+	if result.pending != nil {
+		outcome = result.pending.Error()
+	} else if result.IsError {
 		// Only the kind of failure: the rest may quote arguments or answers.
 		outcome, _, _ = strings.Cut(result.Text, ":")
 		level, clientLevel = slog.LevelWarn, "warning"
 	}
-	b.options.Logger.LogAttrs(ctx, level, "call", slog.String("tool", name), slog.String("outcome", outcome))
+	name := req.Params.Name
+	if !b.current.Load().has(name) {
+		name = "(unknown)" // it could be any text
+	}
+	b.options.Logger.LogAttrs(ctx, level, "call", slog.String("tool", name), slog.String("caller", transport.Caller(req.Extra)), slog.String("outcome", outcome))
 	_ = req.Session.Log(ctx, &mcp.LoggingMessageParams{Level: clientLevel, Logger: b.options.Name, Data: name + ": " + outcome}) //nolint:staticcheck // as above
 }

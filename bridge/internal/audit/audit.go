@@ -4,6 +4,7 @@ package audit
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -13,10 +14,13 @@ import (
 // formatVersion changes only when a reader of the old lines would go wrong.
 const formatVersion = 1
 
-// A Log is an open audit file.
+// A Log appends to whichever file has its path, so that it can be rotated.
 type Log struct {
+	path string
+
 	mu   sync.Mutex
 	file *os.File
+	info os.FileInfo
 	// torn is set while the file ends in a partly written line.
 	torn bool
 }
@@ -36,61 +40,94 @@ type Entry struct {
 	Status        int       `json:"status,omitempty"`
 	DurationMS    *float64  `json:"duration_ms,omitempty"`
 	ResponseBytes *int      `json:"response_bytes,omitempty"`
+
+	began time.Time // with its monotonic reading, which UTC drops
 }
 
 // Open opens or creates the file, for its owner alone.
 func Open(path string) (*Log, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
+	l := &Log{path: path}
+	if err := l.open(); err != nil {
 		return nil, fmt.Errorf("the audit log: %w", err)
-	}
-	l := &Log{file: file}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		last := []byte{'\n'}
-		_, _ = file.ReadAt(last, info.Size()-1)
-		l.torn = last[0] != '\n'
-		if err := file.Chmod(0o600); err != nil {
-			_ = file.Close()
-			return nil, fmt.Errorf("the audit log: %w", err)
-		}
 	}
 	return l, nil
 }
 
-// Start records that a request is about to leave: on disk, if durable is set.
-func (l *Log) Start(e *Entry, durable bool) error {
-	e.Version, e.Time, e.Event, e.ID = formatVersion, time.Now().UTC(), "started", rand.Text()[:16]
-	if err := l.write(e); err != nil || !durable {
+func (l *Log) open() error {
+	file, err := os.OpenFile(l.path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
 		return err
 	}
-	return l.file.Sync()
+	last := []byte{'\n'}
+	info, err := file.Stat()
+	if err == nil && info.Mode().IsRegular() {
+		_, _ = file.ReadAt(last, info.Size()-1) // fails on an empty file
+		err = file.Chmod(0o600)
+	}
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	if l.file != nil {
+		_, _ = l.file.Sync(), l.file.Close()
+	}
+	l.file, l.info, l.torn = file, info, last[0] != '\n'
+	return nil
+}
+
+// Start records that a request is about to leave: on disk, if durable is set.
+func (l *Log) Start(e *Entry, durable bool) error {
+	e.began = time.Now()
+	e.Version, e.Time, e.Event, e.ID = formatVersion, e.began.UTC(), "started", rand.Text()[:16]
+	file, err := l.write(e)
+	if err != nil || !durable || file == nil {
+		return err
+	}
+	// Outside the lock, so that one flush can serve many calls. A file that a
+	// rotation has closed meanwhile was flushed then.
+	if err := file.Sync(); !errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	return nil
 }
 
 // End records how a started request went.
 func (l *Log) End(e *Entry, status, size int, failed bool) error {
-	elapsed := float64(time.Since(e.Time).Microseconds()) / 1000
+	elapsed := float64(time.Since(e.began).Microseconds()) / 1000
 	e.Time, e.Event, e.Status, e.DurationMS, e.ResponseBytes = time.Now().UTC(), "completed", status, &elapsed, &size
 	if failed {
 		e.Event = "failed"
 	}
-	return l.write(e)
+	_, err := l.write(e)
+	return err
 }
 
-func (l *Log) write(e *Entry) error {
+// write returns the file to sync, which is nil for a pipe or terminal.
+func (l *Log) write(e *Entry) (*os.File, error) {
 	line, err := json.Marshal(e)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if now, err := os.Stat(l.path); err != nil || !os.SameFile(now, l.info) {
+		if err := l.open(); err != nil {
+			return nil, err
+		}
+	}
 	if l.torn {
 		line = append([]byte{'\n'}, line...)
 	}
 	// One write, so that replicas can share the file.
 	n, err := l.file.Write(append(line, '\n'))
-	l.torn = err != nil && (l.torn || n > 0)
-	return err
+	if l.torn = err != nil && (l.torn || n > 0); !l.info.Mode().IsRegular() {
+		return nil, err
+	}
+	return l.file, err
 }
 
 // Close closes the file.
-func (l *Log) Close() error { return l.file.Close() }
+func (l *Log) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.file.Close()
+}
