@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ type App struct {
 	// Mock, if set, adds --mock and the mock command. It returns a mock API and
 	// the path under which that serves.
 	Mock func(*catalog.Catalog) (handler http.Handler, basePath string, err error)
-	// Commands returns further commands. They can open any document as --spec
+	// Commands returns further commands. They can read any document as --spec
 	// would, or a built-in API by name, with the overlays and credentials set.
 	Commands func(open Opener) []*cobra.Command
 }
@@ -99,9 +100,18 @@ func (a App) command() *cobra.Command {
 	root.Use, root.Version, root.Short = a.Name, a.Version, "Serve an HTTP API as MCP tools"
 	root.Long = root.Short + ". With no command, it serves.\nEach setting is also a variable: --base-url is LOGOS_BASE_URL. Flags win."
 	root.Args, root.SilenceUsage, root.SilenceErrors = nil, true, true
-	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return s.resolve(command) }
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		// Help must work most of all when a setting is wrong.
+		if path := strings.Fields(command.CommandPath()); len(path) > 1 && slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, path[1]) {
+			return nil
+		}
+		return s.resolve(command)
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
 	s.declare(root)
-	root.AddCommand(s.serveCommand(), s.toolsCommand(), s.callCommand(), s.setupCommand(), s.hookCommand())
+	root.AddCommand(s.serveCommand(), s.toolsCommand(), s.callCommand(), s.doctorCommand(), s.setupCommand(), s.hookCommand())
 	if a.Mock != nil {
 		root.AddCommand(s.mockCommand())
 	}

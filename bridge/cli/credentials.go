@@ -57,7 +57,7 @@ func (s *settings) secretVariables() []string {
 }
 
 func (s *settings) usesKeyVars() bool {
-	return s.api != nil && len(s.api.KeyVars) > 0 && s.keyEnv == nil
+	return s.api != nil && len(s.api.KeyVars) > 0 && len(s.keyEnv) == 0
 }
 
 // checkVariable never repeats what it was given, which may be the secret itself.
@@ -100,7 +100,7 @@ func (s *settings) credentials() (bridge.Credentials, error) {
 	}
 	if s.usesKeyVars() {
 		c.Key, c.Hint = getenv(firstSet(s.api.KeyVars)), "No credential is set: set "+s.api.KeyVars[0]+"."
-	} else if apis := s.app.APIs; firstSet(apis[0].KeyVars) != "" {
+	} else if apis := s.app.APIs; len(apis) > 0 && firstSet(apis[0].KeyVars) != "" {
 		c.Hint = firstSet(apis[0].KeyVars) + " serves only the built-in APIs and was not sent: start the bridge with --key-env VAR or --header-env HEADER=VAR."
 	}
 	return c, errors.Join(problems...)

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
@@ -29,43 +31,66 @@ func firstSet(variables []string) string {
 	return ""
 }
 
-// loadEnvFile sets the file's variables, except those that have a value.
-func loadEnvFile(path string) error {
+// dollar stands in for a "$" that begins no reference. Only ${NAME} is one, as
+// a bare $ is common in passwords.
+const dollar = "\uE000"
+
+// loadEnvFile sets the file's variables, except those that have a value, and
+// returns their names.
+func loadEnvFile(path string) (set []string, err error) {
 	if path == "" {
-		return nil
+		return nil, nil
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("--env-file: %w", err)
+		return nil, fmt.Errorf("--env-file: %w", err)
 	}
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	// Only ${NAME} is a reference: a bare $ is common in passwords.
-	const dollar = "\uE000"
 	text = strings.NewReplacer("${", "${", "$", dollar, "\r\n", "\n", "\r", "\n").Replace(text)
-	variables, err := godotenv.Unmarshal(text)
-	if _, nameless := variables[""]; err != nil || nameless {
+	variables, ok := parseEnv(text)
+	if !ok {
 		// The parser's own message would quote the file's secrets.
-		return fmt.Errorf("%s: line %d is not NAME=value", path, firstBadLine(text))
+		return nil, fmt.Errorf("%s: line %d is not NAME=value", path, firstBadLine(text))
 	}
-	for name, value := range variables {
-		if strings.HasPrefix(strings.ToUpper(name), "LOGOS_") && getenv(strings.ToUpper(name)) == "" {
-			_ = os.Setenv(strings.ToUpper(name), strings.ReplaceAll(value, dollar, "$"))
+	for _, written := range slices.Sorted(maps.Keys(variables)) {
+		names := []string{written}
+		if upper := strings.ToUpper(written); strings.HasPrefix(upper, "LOGOS_") {
+			names = append(names, upper)
 		}
-		if getenv(name) == "" {
-			if err := os.Setenv(name, strings.ReplaceAll(value, dollar, "$")); err != nil {
-				return fmt.Errorf("%s: %s: %w", path, name, err)
+		for _, name := range names {
+			if getenv(name) != "" {
+				continue
 			}
+			if err := os.Setenv(name, strings.ReplaceAll(variables[written], dollar, "$")); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", path, name, err)
+			}
+			set = append(set, name)
 		}
 	}
-	return nil
+	return set, nil
 }
 
-func firstBadLine(text string) int {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if _, err := godotenv.Unmarshal(line + "\n"); err != nil {
-			return i + 1
+// parseEnv also refuses what the parser would take as a name with spaces in it,
+// such as "set NAME".
+func parseEnv(text string) (variables map[string]string, ok bool) {
+	variables, err := godotenv.Unmarshal(text)
+	for name := range variables {
+		if len(strings.Fields(name)) != 1 {
+			return nil, false
 		}
 	}
-	return len(lines)
+	return variables, err == nil
+}
+
+// firstBadLine returns the line after the longest beginning that parses. A
+// quoted value may span lines, so they cannot be judged one by one.
+func firstBadLine(text string) int {
+	const longestValue = 200 // lines
+	lines, good := strings.SplitAfter(text, "\n"), 0
+	for end := 1; end <= len(lines) && end-good <= longestValue; end++ {
+		if _, ok := parseEnv(strings.Join(lines[good:end], "")); ok {
+			good = end
+		}
+	}
+	return good + 1
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ func (s *settings) mockCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(command.OutOrStdout(), baseURL)
+			s.follow(command.Context(), cat, func(*catalog.Catalog) error { return nil })
 			return serve()
 		},
 	}
@@ -47,12 +49,47 @@ func (s *settings) listenMock(cat *catalog.Catalog, address string) (baseURL str
 	if err != nil {
 		return "", nil, err
 	}
+	s.mockAPI = &mockAPI{build: s.app.Mock, basePath: basePath}
+	s.mockAPI.handler.Store(&handler)
 	listener, err := transport.Listen(address, transport.HTTPOptions{})
 	if err != nil {
 		return "", nil, err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	server := &http.Server{Handler: s.mockAPI, ReadHeaderTimeout: time.Minute}
 	return "http://" + reachable(listener) + basePath, func() error { return server.Serve(listener) }, nil
+}
+
+// A mockAPI stays at one base URL while its document changes.
+type mockAPI struct {
+	build    func(*catalog.Catalog) (http.Handler, string, error)
+	basePath string
+	handler  atomic.Pointer[http.Handler]
+}
+
+func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	(*m.handler.Load()).ServeHTTP(w, r)
+}
+
+// replace changes the mock before reload announces the new tools, and changes
+// it back if that fails.
+func (m *mockAPI) replace(cat *catalog.Catalog, reload func(*catalog.Catalog) error) error {
+	inner, basePath, err := m.build(cat)
+	if err != nil {
+		return err
+	}
+	handler := inner
+	if basePath != m.basePath {
+		handler = http.StripPrefix(m.basePath, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.Clone(r.Context())
+			r.URL.Path, r.URL.RawPath = basePath+r.URL.Path, basePath+r.URL.EscapedPath()
+			inner.ServeHTTP(w, r)
+		}))
+	}
+	old := m.handler.Swap(&handler)
+	if err = reload(cat); err != nil {
+		m.handler.Store(old)
+	}
+	return err
 }
 
 // reachable returns an address at which this machine finds the listener.

@@ -1,21 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"net/http"
 
 	"github.com/logosmcp/logos-mcp/bridge"
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/bridge/internal/watch"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// connect reads the credentials and certificates, once.
+// connect reads the credentials and certificates.
 func (s *settings) connect() (err error) {
-	if s.options.HTTPClient != nil {
-		return nil
-	}
 	if s.options.Credentials, err = s.credentials(); err != nil {
 		return err
 	}
@@ -28,62 +23,37 @@ func (s *settings) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	if err := s.connect(); err != nil {
 		return nil, err
 	}
-	if s.api != nil && s.overlays == nil {
+	if s.api != nil && len(s.overlays) == 0 {
 		return s.api.Catalog(), nil
 	}
-	return s.app.Load(ctx, s.source(s.api, s.spec))
+	s.remote = watch.NewRemote(s.newFetcher(s.spec).get)
+	return s.load(ctx)
+}
+
+func (s *settings) load(ctx context.Context) (*catalog.Catalog, error) {
+	return s.app.Load(ctx, s.source(s.api, s.spec, s.remote.Fetch))
 }
 
 // open is the Opener of further commands.
 func (s *settings) open(locations ...string) ([]catalog.Source, error) {
 	s.api = nil // so that a built-in's key stays at home
-	var sources []catalog.Source
-	for _, location := range locations {
-		sources = append(sources, s.source(s.builtIn(location), location))
+	if err := s.connect(); err != nil {
+		return nil, err
 	}
-	return sources, s.connect()
+	var sources []catalog.Source
+	f := s.newFetcher(locations...)
+	for _, location := range locations {
+		sources = append(sources, s.source(s.builtIn(location), location, f.fetch))
+	}
+	return sources, nil
 }
 
-func (s *settings) source(api *API, location string) catalog.Source {
-	source := catalog.Source{Location: location, Overlays: s.overlays, Fetch: s.fetcher(location)}
+func (s *settings) source(api *API, location string, fetch catalog.Fetch) catalog.Source {
+	source := catalog.Source{Location: location, Overlays: s.overlays, Fetch: fetch}
 	if api != nil {
 		source.Location, source.Document = api.Name, api.Catalog().Document()
 	}
 	return source
-}
-
-// fetcher GETs documents. The credential goes to the base URL's origin or, if
-// none is set, to the document's own once that has asked for one.
-func (s *settings) fetcher(document string) catalog.Fetch {
-	return func(ctx context.Context, location string) (*http.Response, error) {
-		r, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
-		if err != nil {
-			return nil, err
-		}
-		o := s.options
-		plain := &http.Client{Transport: o.HTTPClient.Transport, CheckRedirect: catalog.StayOnOrigin}
-		response, err := plain.Do(r)
-		home := cmp.Or(o.BaseURL, document)
-		if err != nil || !o.Credentials.IsSet() || !catalog.IsURL(home) || !asksForCredential(response.StatusCode, o.BaseURL != "") {
-			return response, err
-		}
-		// The document's schemes are not known yet; these are the usual two.
-		basic := catalog.Scheme{Name: "basic", In: catalog.Header, Key: "Authorization", Prefix: "Basic"}
-		o.Credentials.Keys = nil
-		api, err := upstream.New(&catalog.Catalog{Schemes: []catalog.Scheme{catalog.Bearer("bearer"), basic}},
-			upstream.Config{BaseURL: home, Credentials: o.Credentials, HTTP: o.HTTPClient}, nil)
-		_ = response.Body.Close()
-		if err != nil {
-			return nil, err
-		}
-		return api.RoundTrip(r)
-	}
-}
-
-// asksForCredential counts a 404 only from the API itself, where it may hide a
-// protected document.
-func asksForCredential(status int, atAPI bool) bool {
-	return status == http.StatusUnauthorized || status == http.StatusForbidden || atAPI && status == http.StatusNotFound
 }
 
 // bridge builds the bridge that the settings describe.
@@ -93,6 +63,9 @@ func (s *settings) bridge(ctx context.Context) (*bridge.Bridge, error) {
 		return nil, err
 	}
 	o := s.options
+	if s.sources["timeout"] == "" {
+		o.Limits.Timeout = 0 // so that a tool's own time-out counts
+	}
 	if s.mock {
 		if o.BaseURL, err = s.startMock(cat); err != nil {
 			return nil, err
@@ -103,4 +76,20 @@ func (s *settings) bridge(ctx context.Context) (*bridge.Bridge, error) {
 		return nil, err
 	}
 	return bridge.New(cat, o)
+}
+
+// follow, with --watch, hands each new catalog to reload and to any mock.
+func (s *settings) follow(ctx context.Context, cat *catalog.Catalog, reload func(*catalog.Catalog) error) {
+	if !s.watch {
+		return
+	}
+	if s.remote == nil {
+		s.options.Logger.Warn("--watch has nothing to watch: the API is built in and there is no --overlay")
+		return
+	}
+	w := watch.Watcher{Load: s.load, Remote: s.remote, Apply: reload, Logger: s.options.Logger}
+	if s.mockAPI != nil {
+		w.Apply = func(cat *catalog.Catalog) error { return s.mockAPI.replace(cat, reload) }
+	}
+	go w.Run(ctx, cat)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"strings"
@@ -29,10 +30,11 @@ type httpSettings struct {
 }
 
 func (s *settings) serveCommand() *cobra.Command {
+	f, h := pflag.NewFlagSet("", pflag.ContinueOnError), &s.http
 	command := &cobra.Command{
 		Use: "serve", Short: "Serve MCP over stdio, or over HTTP", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := s.prepareHTTP(); err != nil {
+			if err := s.prepareHTTP(f); err != nil {
 				return err
 			}
 			b, err := s.bridge(command.Context())
@@ -40,13 +42,15 @@ func (s *settings) serveCommand() *cobra.Command {
 				return err
 			}
 			defer b.Close()
+			ctx, stop := context.WithCancel(command.Context())
+			defer stop()
+			s.follow(ctx, b.Catalog(), b.Reload)
 			if s.http.address != "" {
-				return s.serveHTTP(command.Context(), b)
+				return s.serveHTTP(ctx, b)
 			}
-			return b.Server().Run(command.Context(), transport.Stdio(command.InOrStdin(), command.OutOrStdout()))
+			return b.Server().Run(ctx, transport.Stdio(command.InOrStdin(), command.OutOrStdout()))
 		},
 	}
-	f, h := pflag.NewFlagSet("", pflag.ContinueOnError), &s.http
 	f.StringVar(&h.address, "http", "", "serve streamable HTTP at this `address`; a bare port means loopback")
 	f.BoolVar(&h.NoAuth, "no-auth", false, "let anyone on loopback call, without "+tokenVariable)
 	f.StringVar(&h.Issuer, "oidc-issuer", "", "accept tokens from the OpenID Connect provider at this `URL`")
@@ -63,10 +67,18 @@ func (s *settings) serveCommand() *cobra.Command {
 	return command
 }
 
-func (s *settings) prepareHTTP() error {
+func (s *settings) prepareHTTP(flags *pflag.FlagSet) (err error) {
 	h, o := &s.http, &s.options
 	if h.address == "" {
-		return nil
+		flags.VisitAll(func(flag *pflag.Flag) {
+			if s.sources[flag.Name] == "flag" && flag.Name != "http" {
+				err = fmt.Errorf("--%s needs --http", flag.Name)
+			}
+		})
+		return err
+	}
+	if (h.cert == "") != (h.key == "") {
+		return errors.New("--tls-cert and --tls-key go together")
 	}
 	h.Token, h.Logger = getenv(tokenVariable), o.Logger
 	o.ApprovalKey = cmp.Or(getenv(approvalVariable), h.Token)

@@ -99,8 +99,8 @@ func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlag
 	if err != nil || !f.hook {
 		return []setup.Change{change}, err
 	}
-	if _, err := b.Definition(defaultHook); err != nil {
-		return nil, fmt.Errorf("--hook calls the tool %q, which this API lacks: declare a compound of that name in an overlay", defaultHook)
+	if checkHook(b, defaultHook) != nil {
+		return nil, fmt.Errorf("--hook calls a read named %q, which is not served: declare a compound of that name in an overlay", defaultHook)
 	}
 	entry.Args = append([]string{"hook", "session-start"}, entry.Args...)
 	hook, err := setup.AddHook(target, entry)

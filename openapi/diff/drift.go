@@ -45,6 +45,11 @@ func Drift(cat *catalog.Catalog, served []*catalog.Tool, live *catalog.Catalog, 
 	return breakingFirst(changes)
 }
 
+// Related reports whether a live document has any of the catalog's routes.
+func Related(cat, live *catalog.Catalog, baseURL string) bool {
+	return len(align(cat, live, baseURL)) > 0
+}
+
 func lostParts(compound *catalog.Tool, changes []Change) []Change {
 	broken := brokenParts(compound, changes)
 	for _, part := range compound.Parts {

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"sync"
+	"sync/atomic"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// A fetcher GETs documents. It sends the credential to one origin at most, and
+// only once that has asked for it.
+type fetcher struct {
+	plain *http.Client
+	// home is that origin, or nil; atAPI says that the base URL names it.
+	home     *url.URL
+	atAPI    bool
+	signedIn func() (*upstream.Client, error)
+	asked    atomic.Bool
+}
+
+func (s *settings) newFetcher(documents ...string) *fetcher {
+	o := s.options
+	f := &fetcher{plain: &http.Client{Transport: o.HTTPClient.Transport, CheckRedirect: catalog.StayOnOrigin}, atAPI: o.BaseURL != ""}
+	if f.atAPI {
+		documents = []string{o.BaseURL}
+	}
+	if o.Credentials.IsSet() {
+		f.home = commonOrigin(documents)
+	}
+	f.signedIn = sync.OnceValues(func() (*upstream.Client, error) {
+		// The document's schemes are not known yet; these are the usual two.
+		basic := catalog.Scheme{Name: "basic", In: catalog.Header, Key: "Authorization", Prefix: "Basic"}
+		o.Credentials.Keys = nil
+		return upstream.New(&catalog.Catalog{Schemes: []catalog.Scheme{catalog.Bearer("bearer"), basic}},
+			upstream.Config{BaseURL: f.home.String(), Credentials: o.Credentials, HTTP: o.HTTPClient}, nil)
+	})
+	return f
+}
+
+// commonOrigin returns a URL if all among the locations share its origin.
+func commonOrigin(locations []string) (common *url.URL) {
+	for _, location := range locations {
+		u, err := url.Parse(location)
+		if err != nil || !catalog.IsURL(location) {
+			continue
+		}
+		if common != nil && !catalog.SameOrigin(common, u) {
+			return nil
+		}
+		common = u
+	}
+	return common
+}
+
+func (f *fetcher) fetch(ctx context.Context, location string) (*http.Response, error) {
+	return f.get(ctx, location, nil)
+}
+
+func (f *fetcher) get(ctx context.Context, location string, header http.Header) (*http.Response, error) {
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(r.Header, header)
+	if atHome := f.home != nil && catalog.SameOrigin(r.URL, f.home); !atHome || !f.asked.Load() {
+		response, err := f.plain.Do(r)
+		if err != nil || !atHome || !f.asks(response.StatusCode) {
+			return response, err
+		}
+		_ = response.Body.Close()
+		f.asked.Store(true)
+	}
+	api, err := f.signedIn()
+	if err != nil {
+		return nil, err
+	}
+	return api.RoundTrip(r)
+}
+
+// asks counts a 404 only from the API itself, where it may hide a protected
+// document.
+func (f *fetcher) asks(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || f.atAPI && status == http.StatusNotFound
+}

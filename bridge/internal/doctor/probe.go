@@ -1,0 +1,141 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// maxProbes is more than one, as a health route is often open to anyone.
+const maxProbes = 3
+
+// Words in a path or name: those that mark a cheap read, and those that mark a
+// GET that does something.
+var (
+	cheap  = strings.Fields("health healthz me whoami user account status ping version info")
+	active = strings.Fields(`logout logoff signout login signin authorize callback delete remove reset clear flush purge revoke
+		restart reboot reload refresh shutdown stop start run trigger execute send sync export download dump generate create
+		cancel enable disable toggle unsubscribe stream watch`)
+)
+
+// reads returns the served tools that are safest to call, best first.
+func reads(tools []*catalog.Tool) []*catalog.Tool {
+	has := func(t *catalog.Tool, words []string) bool {
+		text := strings.NewReplacer("log-out", "logout", "log_out", "logout", "sign-out", "signout", "sign_out", "signout").Replace(strings.ToLower(t.Path + " " + t.Name))
+		return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool { return slices.Contains(words, word) })
+	}
+	tools = slices.DeleteFunc(slices.Clone(tools), func(t *catalog.Tool) bool {
+		if t.Method != http.MethodGet || !t.ReadOnly || t.Deprecated || t.AliasOf != "" || strings.Contains(t.Path, "{") || has(t, active) {
+			return true
+		}
+		d := t.Detail()
+		return d.Stream != nil || d.Poll != nil || d.Timeout != 0 || d.Server != "" || strings.Contains(d.Accept, "event-stream") ||
+			slices.ContainsFunc(d.Args, func(a catalog.Arg) bool { return a.Required })
+	})
+	last := map[bool]int{false: 1}
+	slices.SortStableFunc(tools, func(a, b *catalog.Tool) int {
+		return cmp.Or(last[len(a.Detail().Security) > 0]-last[len(b.Detail().Security) > 0],
+			strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), last[has(a, cheap)]-last[has(b, cheap)], len(a.Path)-len(b.Path))
+	})
+	return tools[:min(len(tools), maxProbes)]
+}
+
+type probed struct {
+	findings []Finding
+	// answered says that a server is there, and worked that a read succeeded.
+	answered, worked bool
+}
+
+func (p Patient) probe(ctx context.Context) probed {
+	tools := reads(p.Tools())
+	if len(tools) == 0 {
+		return p.knock(ctx)
+	}
+	var good, guarded *catalog.Tool
+	var failures []string
+	for _, t := range tools {
+		result := p.Call(ctx, t.Name, nil)
+		switch {
+		case result.IsError:
+			failures = append(failures, t.Name+": "+shape.Clip(result.Text, 400))
+		case strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json"):
+			failures = append(failures, t.Name+": a web page came in place of JSON")
+		case len(t.Detail().Security) > 0:
+			good, guarded = cmp.Or(good, t), t
+		default:
+			good = cmp.Or(good, t)
+		}
+		if kind, _, _ := strings.Cut(result.Text, ":"); result.IsError && (kind == "Connection failed" || kind == "Timeout") {
+			if t == tools[0] {
+				return p.silent(failures[0])
+			}
+			break
+		}
+	}
+	return probed{p.judge(good, guarded, failures), true, good != nil}
+}
+
+// judge weighs the reads: good is one that worked, and guarded one that did so
+// although the document has it take a credential.
+func (p Patient) judge(good, guarded *catalog.Tool, failures []string) []Finding {
+	var refusal string
+	var findings []Finding
+	for _, failure := range failures {
+		_, text, _ := strings.Cut(failure, ": ")
+		if strings.HasPrefix(text, "HTTP 401") || strings.HasPrefix(text, "HTTP 403") && guarded == nil || strings.Contains(text, "no OAuth token") {
+			refusal = cmp.Or(refusal, failure)
+		} else {
+			findings = append(findings, Finding{Warning, "api", failure, "See whether the API still offers this read, and to this credential."})
+		}
+	}
+	if good == nil && refusal == "" {
+		return []Finding{{Broken, "api", "no read worked at " + p.BaseURL() + "; " + failures[0], "Check --base-url, with its path, and the API's own log."}}
+	}
+	findings = slices.Insert(findings, 0, Finding{Level: OK, Check: "api", Message: p.BaseURL() + " answers"})
+	switch set := p.Credentials.IsSet(); {
+	case refusal != "" && set:
+		return append(findings, Finding{Broken, "credential", refusal, "Renew the credential, or check that the right variable supplies it."})
+	case refusal != "":
+		return append(findings, Finding{Broken, "credential", refusal, cmp.Or(p.Credentials.Hint, "Supply a credential with --key-env or --header-env.")})
+	case !set:
+		return append(findings, Finding{Level: OK, Check: "credential", Message: "none is set, and " + good.Name + " needs none"})
+	case guarded == nil && len(p.Credentials.Headers) == 0:
+		return append(findings, untested)
+	}
+	return append(findings, Finding{Level: OK, Check: "credential", Message: cmp.Or(guarded, good).Name + " worked with it"})
+}
+
+var untested = Finding{Info, "credential", "not tested: no harmless read without arguments takes it", "Try a read with the call command."}
+
+// knock asks for the base URL itself, where any answer shows a server.
+func (p Patient) knock(ctx context.Context) probed {
+	response, err := p.get(ctx, p.BaseURL())
+	if err != nil {
+		return p.silent(err.Error())
+	}
+	_ = response.Body.Close()
+	findings := []Finding{{Level: OK, Check: "api", Message: fmt.Sprintf("%s answers (HTTP %d)", p.BaseURL(), response.StatusCode)}, untested}
+	return probed{findings: findings, answered: true}
+}
+
+func (p Patient) silent(why string) probed {
+	advice := "Start the API, or correct --base-url or the proxy variables."
+	if strings.Contains(why, "certificate") {
+		advice = "Name the API's authority with --ca-cert, and yours with --client-cert if it asks for one."
+	}
+	return probed{findings: []Finding{{Broken, "api", p.BaseURL() + " does not answer; " + why, advice}}}
+}
+
+func (p Patient) get(ctx context.Context, location string) (*http.Response, error) {
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p.HTTPClient().Do(r)
+}
