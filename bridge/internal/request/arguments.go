@@ -2,7 +2,7 @@
 package request
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,18 +18,24 @@ import (
 
 // A Checker holds one tool's compiled rules, and is safe for concurrent use.
 type Checker struct {
-	args   []catalog.Arg
-	index  map[string]int
-	body   *catalog.Body
-	schema *validate.Schema
-	guards []*validate.Schema
+	args  []catalog.Arg
+	index map[string]int
+	body  *catalog.Body
+	// renamed holds the API's names for body fields. As undeclared fields they
+	// would pass by the argument's rules, and be sent twice.
+	renamed map[string]bool
+	schema  *validate.Schema
+	guards  []*validate.Schema
 }
 
 // NewChecker compiles the rules for arguments that fit the input schema.
 func NewChecker(args []catalog.Arg, body *catalog.Body, input []byte) *Checker {
-	c := &Checker{args: args, index: map[string]int{}, body: body, schema: validate.Compile(input), guards: make([]*validate.Schema, len(args))}
+	c := &Checker{args: args, index: map[string]int{}, renamed: map[string]bool{}, body: body, schema: validate.Compile(input), guards: make([]*validate.Schema, len(args))}
 	for i, arg := range args {
 		c.index[arg.Name] = i
+		if arg.In == catalog.BodyField && arg.Wire != arg.Name {
+			c.renamed[arg.Wire] = true
+		}
 		if arg.Guard != nil {
 			c.guards[i] = validate.Compile(arg.Guard)
 		}
@@ -90,7 +96,7 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 		case known:
 			values[i].JSON = value
 			hasBody = hasBody || c.args[i].In == catalog.BodyField
-		case c.body != nil && c.body.Open:
+		case c.body != nil && c.body.Open && !c.renamed[key.Str]:
 			extra, hasBody = append(extra, Value{&catalog.Arg{Name: key.Str, Wire: key.Str, In: catalog.BodyField}, value}), true
 		case len(problems) < maxProblems:
 			problems = append(problems, fmt.Sprintf("%.80s: unknown argument%s", key.Str, validate.Suggest(key.Str, c.names())))
@@ -121,22 +127,29 @@ func (c *Checker) names() []string {
 }
 
 func parse(arguments []byte) (gjson.Result, error) {
-	if given := gjson.ParseBytes(arguments); given.Type == gjson.String {
-		arguments = []byte(given.Str)
+	if arguments = bytes.TrimSpace(arguments); bytes.HasPrefix(arguments, []byte(`"`)) {
+		arguments = bytes.TrimSpace([]byte(gjson.ParseBytes(arguments).Str))
 	}
-	text := cmp.Or(strings.TrimSpace(string(arguments)), "null")
-	compact, err := jsontext.AppendFormat(nil, text, jsontext.PreserveRawStrings(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		// Duplicate keys fail too: a guard would see one value and the API the other.
-		return gjson.Result{}, fmt.Errorf("the arguments are not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
-	}
-	if text == "null" {
+	if len(arguments) == 0 || string(arguments) == "null" || string(arguments) == "{}" {
 		return gjson.Parse("{}"), nil
 	}
-	if compact[0] != '{' {
-		return gjson.Result{}, errors.New("the arguments must be a JSON object")
+	given, err := compact(arguments)
+	if err != nil {
+		return given, fmt.Errorf("the arguments are %w", err)
+	} else if !given.IsObject() {
+		return given, errors.New("the arguments must be a JSON object")
 	}
-	return gjson.ParseBytes(compact), nil
+	return given, nil
+}
+
+// compact refuses duplicate keys too: a guard would see one value and the API
+// the other.
+func compact(value []byte) (gjson.Result, error) {
+	value, err := jsontext.AppendFormat(nil, value, jsontext.PreserveRawStrings(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return gjson.Result{}, errors.New("not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "))
+	}
+	return gjson.ParseBytes(value), nil
 }
 
 // check mends one value in place and returns its problems.
@@ -161,7 +174,12 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 		// In a URL or a header, 7 and "7" are the same text.
 		mended, problems = schema.Mend(`"`+v.JSON.Raw+`"`, v.Name)
 	}
-	v.JSON = gjson.Parse(mended)
+	if mended != v.JSON.Raw {
+		var err error
+		if v.JSON, err = compact([]byte(mended)); err != nil {
+			return []string{v.Name + ": " + err.Error()}
+		}
+	}
 	if refused := guard.Check(mended, v.Name); refused != nil {
 		problems = refused
 		if v.Message != "" {
@@ -180,26 +198,39 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 
 // unsendable says why a value would change the meaning of the request.
 func unsendable(v Value) string {
-	if v.In != catalog.Path && v.In != catalog.Header && v.Style != "cookie" {
+	switch {
+	case (v.Style != "" || v.In == catalog.QueryString) && tooLarge(v.JSON, len(v.Wire)):
+		return errFormTooLarge.Error()
+	case v.In != catalog.Path && v.In != catalog.Header && v.Style != "cookie":
 		return ""
+	case v.In == catalog.Header && (v.Wire == "" || escapeToken(v.Wire) != v.Wire):
+		return fmt.Sprintf("the document's name for this header, %q, is not one that HTTP allows", v.Wire)
 	}
-	texts := flatten(v.JSON)
-	if v.MediaType != "" {
-		texts = []string{asMedia(v)}
+	texts := []string{asMedia(v)}
+	if v.MediaType == "" && v.JSON.Type == gjson.JSON {
+		texts = flatten(v.JSON)
 	}
-	if v.In == catalog.Path && (strings.Join(texts, "") == "" || v.Slashes && strings.Trim(texts[0], "/") == "") {
+	if all := strings.Join(texts, ""); v.In == catalog.Path && (all == "" || v.Slashes && strings.Trim(all, "/") == "") {
 		return "a path value cannot be empty"
 	}
 	for _, text := range texts {
-		segments := strings.Split(strings.ReplaceAll(text, `\`, "/"), "/")
 		switch {
 		case strings.ContainsFunc(text, unicode.IsControl):
 			return "a " + string(v.In) + " value cannot hold a control character"
-		case v.In == catalog.Path && (slices.Contains(segments, ".") || slices.Contains(segments, "..")):
+		case v.In == catalog.Path && hasDotSegment(text):
 			return `a path value cannot hold a "." or ".." segment`
 		case v.Style == "cookie" && strings.Contains(text, ";"):
 			return `a cookie value cannot hold ";"`
 		}
 	}
 	return ""
+}
+
+func hasDotSegment(text string) bool {
+	for segment := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), "/") {
+		if segment == "." || segment == ".." {
+			return true
+		}
+	}
+	return false
 }

@@ -1,13 +1,8 @@
 package request
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"mime"
-	"mime/multipart"
-	"net/textproto"
 	"os"
 	"strings"
 
@@ -23,15 +18,26 @@ type encoded struct {
 }
 
 func encodeBody(body *catalog.Body, values Values, files *os.Root) (encoded, error) {
+	if body == nil {
+		return encoded{}, nil
+	}
 	whole := bodyValue(values)
-	if body == nil || !whole.Exists() && !body.Required {
+	if !whole.Exists() && !body.Required {
 		return encoded{}, nil
 	}
 	if !whole.Exists() {
 		whole = gjson.Parse("{}")
 	}
-	if (body.Format == catalog.Form || body.Format == catalog.Multipart) && !whole.IsObject() {
-		return encoded{}, errors.New("body: must be an object, whose keys become the form's fields")
+	if body.Format == catalog.Multipart && whole.IsArray() && !strings.Contains(body.MediaType, "form-data") {
+		// The parts of multipart/mixed and its like have no names.
+		return encodeMultipart(body, Values{{&catalog.Arg{}, whole}}, files)
+	}
+	if body.Format == catalog.Form || body.Format == catalog.Multipart {
+		if !whole.IsObject() {
+			return encoded{}, errors.New("body: must be an object, whose keys become the form's fields")
+		} else if tooLarge(whole, 0) {
+			return encoded{}, fmt.Errorf("body: %w", errFormTooLarge)
+		}
 	}
 	switch body.Format {
 	case catalog.JSON:
@@ -39,16 +45,16 @@ func encodeBody(body *catalog.Body, values Values, files *os.Root) (encoded, err
 	case catalog.JSONLines:
 		return encoded{body.MediaType, encodeLines(whole, body.MediaType)}, nil
 	case catalog.Form:
-		return encoded{body.MediaType, []byte(join(encodeForm(fieldsOf(whole), body.Encodings), "&"))}, nil
+		return encoded{body.MediaType, []byte(encodeForm(fieldsOf(whole), body.Encodings))}, nil
 	case catalog.Multipart:
 		return encodeMultipart(body, fieldsOf(whole), files)
 	case catalog.Text, catalog.Binary:
 	}
-	f, err := readFile(whole, files)
+	f, err := readFile(whole, body.MediaType, files)
 	if err != nil {
 		return encoded{}, fmt.Errorf("body: %w", err)
 	}
-	return encoded{f.typeOr(body.MediaType), f.data}, nil
+	return encoded{f.mediaType, f.data}, nil
 }
 
 // bodyValue returns the argument "body", or else the fields as one object.
@@ -101,81 +107,16 @@ func items(v gjson.Result, e catalog.Encoding) []gjson.Result {
 }
 
 // encodeForm writes null as an empty value, which is how a form clears a field.
-func encodeForm(fields Values, encodings map[string]catalog.Encoding) []pair {
+func encodeForm(fields Values, encodings map[string]catalog.Encoding) string {
 	var all []pair
 	for _, field := range fields {
 		if field.Encoding = encodings[field.Wire]; field.Style != "" {
-			all = append(all, formPairs(field)...)
+			all = appendForm(all, field)
 			continue
 		}
 		for _, item := range items(field.JSON, field.Encoding) {
 			all = append(all, pair{escapeQuery(field.Wire), escapeQuery(asMedia(Value{field.Arg, item}))})
 		}
 	}
-	return all
-}
-
-// A part of a multipart body is a file, or one with no name.
-type part struct {
-	field string
-	file
-}
-
-func partsOf(field Value, files *os.Root) ([]part, error) {
-	var parts []part
-	if field.Style != "" && !field.File {
-		for _, p := range pairs(field, verbatim, verbatim) {
-			parts = append(parts, part{p.name, file{data: []byte(p.value)}})
-		}
-		return parts, nil
-	}
-	for _, item := range items(field.JSON, field.Encoding) {
-		f := file{data: []byte(asMedia(Value{field.Arg, item})), mediaType: concrete(field.MediaType)}
-		switch {
-		case field.File && item.Type == gjson.Null:
-			continue
-		case field.File:
-			var err error
-			if f, err = readFile(item, files); err != nil {
-				return nil, fmt.Errorf("%s: %w", field.Wire, err)
-			}
-			f.mediaType, f.name = f.typeOr(field.MediaType), cmp.Or(f.name, field.Wire)
-		case item.Type == gjson.JSON:
-			f.mediaType = cmp.Or(f.mediaType, "application/json")
-		}
-		parts = append(parts, part{field.Wire, f})
-	}
-	return parts, nil
-}
-
-func encodeMultipart(body *catalog.Body, fields Values, files *os.Root) (encoded, error) {
-	var data bytes.Buffer
-	w := multipart.NewWriter(&data)
-	// As browsers do, since servers do not read the RFC 2231 form.
-	quote := strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A", `\`, `\\`).Replace
-	for _, field := range fields {
-		field.Encoding = body.Encodings[field.Wire]
-		parts, err := partsOf(field, files)
-		if err != nil {
-			return encoded{}, err
-		}
-		for _, p := range parts {
-			disposition := `form-data; name="` + quote(p.field) + `"`
-			if p.name != "" {
-				disposition += `; filename="` + quote(p.name) + `"`
-			}
-			header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
-			if p.mediaType != "" {
-				header.Set("Content-Type", p.mediaType)
-			}
-			content, _ := w.CreatePart(header) // a buffer takes every write
-			_, _ = content.Write(p.data)
-		}
-		if data.Len() > maxFileSize {
-			return encoded{}, errFileTooLarge
-		}
-	}
-	_ = w.Close()
-	mediaType, _, _ := strings.Cut(body.MediaType, ";")
-	return encoded{mime.FormatMediaType(mediaType, map[string]string{"boundary": w.Boundary()}), data.Bytes()}, nil
+	return join(all, "&")
 }

@@ -13,11 +13,12 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
-const maxFileSize = 128 << 20
+const maxUpload = 128 << 20
 
-var errFileTooLarge = fmt.Errorf("an upload is limited to %d MiB", maxFileSize>>20)
+var errUploadTooLarge = fmt.Errorf("an upload is limited to %d MiB", maxUpload>>20)
 
 type file struct {
 	name, mediaType string
@@ -25,41 +26,79 @@ type file struct {
 }
 
 // readFile reads a file argument: its text, or an object that says where the
-// content is. A bare string is never taken for a path.
-func readFile(v gjson.Result, files *os.Root) (file, error) {
-	if !v.IsObject() {
-		return file{data: []byte(text(v))}, nil
+// content is. A bare string is never taken for a path. The media type is the
+// caller's, else the declared one, else what the name or content shows.
+func readFile(v gjson.Result, declared string, files *os.Root) (f file, err error) {
+	source, content := "text", text(v)
+	if v.IsObject() {
+		if source, content, err = f.describe(v); err != nil {
+			return f, err
+		}
 	}
-	var f file
-	var err error
+	f.mediaType = cmp.Or(f.mediaType, concrete(declared))
+	switch source {
+	case "text":
+		f.data, err = inCharset(content, f.mediaType)
+	case "base64":
+		if head, rest, ok := strings.Cut(content, ";base64,"); ok && strings.HasPrefix(head, "data:") {
+			content = rest
+		}
+		f.data, err = base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "").Replace(content))
+	case "path":
+		f.data, err = readLocal(content, files)
+		f.name = cmp.Or(f.name, filepath.Base(content))
+	}
+	if err != nil {
+		return f, fmt.Errorf("%s: %w", source, err)
+	}
+	if f.mediaType == "" {
+		f.mediaType = cmp.Or(mime.TypeByExtension(filepath.Ext(f.name)), http.DetectContentType(f.data))
+	}
+	return f, nil
+}
+
+// describe takes the name and type from a file's object, and returns the key
+// that gives the content, with its value.
+func (f *file) describe(v gjson.Result) (source, content string, err error) {
 	sources := 0
 	for key, value := range v.ForEach {
-		switch sources++; key.Str {
-		case "text":
-			f.data = []byte(text(value))
-		case "base64":
-			f.data, err = base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "", " ", "").Replace(text(value)))
-		case "path":
-			f.data, err = readLocal(value.Str, files)
-			f.name = cmp.Or(f.name, filepath.Base(value.Str))
-		case "filename":
-			f.name, sources = value.Str, sources-1
-		case "content_type":
-			f.mediaType, sources = value.Str, sources-1
-			if _, _, err = mime.ParseMediaType(value.Str); strings.ContainsAny(value.Str, "\r\n") {
-				err = errors.New("it holds a line break")
+		switch {
+		case value.Type == gjson.Null:
+		case key.Str == "text" || key.Str == "base64" || key.Str == "path":
+			source, content, sources = key.Str, text(value), sources+1
+		case key.Str == "filename":
+			f.name = text(value)
+		case key.Str == "content_type":
+			f.mediaType = text(value)
+			if _, _, err := mime.ParseMediaType(f.mediaType); err != nil || strings.ContainsAny(f.mediaType, "\r\n") {
+				return "", "", fmt.Errorf("content_type: %.80q is not a media type", f.mediaType)
 			}
 		default:
-			err = errors.New("unknown key; a file has base64, text or path, and may have filename and content_type")
-		}
-		if err != nil {
-			return f, fmt.Errorf("%s: %w", key.Str, err)
+			return "", "", fmt.Errorf("%.80s: unknown key; a file has base64, text or path, and may have filename and content_type", key.Str)
 		}
 	}
 	if sources != 1 {
-		return f, errors.New("a file needs exactly one of base64, text and path")
+		err = errors.New("a file needs exactly one of base64, text and path")
 	}
-	return f, nil
+	return source, content, err
+}
+
+// inCharset encodes text in the charset that its media type names.
+func inCharset(text, mediaType string) ([]byte, error) {
+	_, parameters, _ := mime.ParseMediaType(mediaType)
+	charset := strings.ToLower(cmp.Or(parameters["charset"], "utf-8"))
+	if charset == "utf-16" { // its byte order must be marked
+		text = "\uFEFF" + text
+	}
+	encoding, err := htmlindex.Get(charset)
+	if err != nil {
+		return []byte(text), nil // such as "binary"
+	}
+	data, err := encoding.NewEncoder().Bytes([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("a character cannot be written in %s", charset)
+	}
+	return data, nil
 }
 
 func readLocal(path string, files *os.Root) ([]byte, error) {
@@ -78,8 +117,8 @@ func readLocal(path string, files *os.Root) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%q is not a plain file", path)
-	case info.Size() > maxFileSize:
-		return nil, errFileTooLarge
+	case info.Size() > maxUpload:
+		return nil, errUploadTooLarge
 	}
 	return files.ReadFile(path)
 }
@@ -90,10 +129,4 @@ func concrete(declared string) string {
 		return ""
 	}
 	return declared
-}
-
-// typeOr returns the file's media type: the caller's, else the declared one,
-// else what its name or content shows.
-func (f file) typeOr(declared string) string {
-	return cmp.Or(f.mediaType, concrete(declared), mime.TypeByExtension(filepath.Ext(f.name)), http.DetectContentType(f.data))
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -22,6 +24,9 @@ func Build(tool *catalog.Tool, server *url.URL, values Values, files *os.Root) (
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(values, isUndefined) {
+		values = slices.DeleteFunc(slices.Clone(values), isUndefined)
+	}
 	base := server.Scheme + "://" + server.Host + strings.TrimSuffix(server.EscapedPath(), "/")
 	r, rest := typed(detail.Bind, base+"/", values, body)
 	if r == nil {
@@ -29,14 +34,15 @@ func Build(tool *catalog.Tool, server *url.URL, values Values, files *os.Root) (
 			return nil, err
 		}
 	}
-	r.Header.Del("Content-Type")
+	delete(r.Header, "Content-Type")
 	if body.mediaType != "" {
 		r.Header.Set("Content-Type", body.mediaType)
 	}
 	r.Header.Set("Accept", cmp.Or(detail.Accept, "application/json, */*;q=0.8"))
 	addParameters(r, rest)
 	_, fixed := catalog.SplitPath(tool.Path)
-	addFixedQuery(r.URL, server.RawQuery+"&"+fixed)
+	addFixedQuery(r.URL, server.RawQuery)
+	addFixedQuery(r.URL, fixed)
 	return r, nil
 }
 
@@ -67,9 +73,13 @@ func (e encoded) reader() io.Reader {
 func expandPath(template string, values Values) string {
 	template, _ = catalog.SplitPath(template)
 	var b strings.Builder
-	for _, name := range catalog.Variables(template) {
-		var before string
-		before, template, _ = strings.Cut(template, "{"+name+"}")
+	for {
+		before, rest, _ := strings.Cut(template, "{")
+		name, after, closed := strings.Cut(rest, "}")
+		if !closed {
+			return b.String() + escapeLiteralPath(template)
+		}
+		template = after
 		b.WriteString(escapeLiteralPath(before))
 		for _, v := range values {
 			switch {
@@ -83,7 +93,6 @@ func expandPath(template string, values Values) string {
 			}
 		}
 	}
-	return b.String() + escapeLiteralPath(template)
 }
 
 func addParameters(r *http.Request, values Values) {
@@ -91,47 +100,62 @@ func addParameters(r *http.Request, values Values) {
 	for _, v := range values {
 		switch v.In {
 		case catalog.Query:
-			query = append(query, formPairs(v)...)
+			query = appendForm(query, v)
 		case catalog.QueryString:
-			if v.JSON.IsObject() && catalog.FormatOf(v.MediaType) == catalog.Form {
-				query = append(query, encodeForm(fieldsOf(v.JSON), nil)...)
-			} else {
-				AddQuery(r.URL, escapeQuery(asMedia(v)))
-			}
+			addQuery(r.URL, wholeQuery(v))
 		case catalog.Header:
 			r.Header.Set(v.Wire, inline(v, verbatim))
 		case catalog.Cookie:
-			if v.Style == "cookie" {
-				cookies = append(cookies, pairs(v, escapeQuery, verbatim)...)
-			} else {
-				cookies = append(cookies, pairs(v, escapeQuery, escapeCookie)...)
+			switch {
+			case v.Style == "cookie":
+				cookies = appendPairs(cookies, v, escapeToken, verbatim)
+			case v.AllowReserved:
+				cookies = appendPairs(cookies, v, escapeToken, func(s string) string { return strings.ReplaceAll(escapeReserved(s), ";", "%3B") })
+			default:
+				cookies = appendPairs(cookies, v, escapeToken, escapeCookie)
 			}
 		case catalog.Path, catalog.BodyField, catalog.WholeBody:
 		}
 	}
-	AddQuery(r.URL, join(query, "&"))
+	addQuery(r.URL, join(query, "&"))
 	AddCookie(r.Header, join(cookies, "; "))
 }
 
-func formPairs(v Value) []pair {
+func appendForm(all []pair, v Value) []pair {
 	if v.AllowReserved {
-		return pairs(v, escapeQuery, escapeReserved)
+		return appendPairs(all, v, escapeQuery, escapeReserved)
 	}
-	return pairs(v, escapeQuery, escapeQuery)
+	return appendPairs(all, v, escapeQuery, escapeQuery)
+}
+
+// wholeQuery writes OpenAPI 3.2's "querystring" parameter.
+func wholeQuery(v Value) string {
+	switch {
+	case catalog.FormatOf(v.MediaType) != catalog.Form:
+		return escapeQuery(asMedia(v))
+	case v.JSON.IsObject():
+		return encodeForm(slices.DeleteFunc(fieldsOf(v.JSON), func(field Value) bool { return field.JSON.Type == gjson.Null }), nil)
+	}
+	return escapeWholeQuery(strings.TrimPrefix(text(v.JSON), "?"))
 }
 
 // addFixedQuery adds what the base URL or the path itself puts in the query,
-// unless an argument has set that name.
+// unless that name is set already.
 func addFixedQuery(u *url.URL, fixed string) {
+	if fixed == "" {
+		return
+	}
+	set := u.Query()
 	for entry := range strings.SplitSeq(fixed, "&") {
-		if name, value, _ := strings.Cut(entry, "="); name != "" && !strings.HasPrefix(value, "{") && !u.Query().Has(name) {
-			AddQuery(u, escapeLiteralPath(entry))
+		name, value, _ := strings.Cut(entry, "=")
+		if name, _ = url.QueryUnescape(name); !strings.HasPrefix(value, "{") && !set.Has(name) {
+			addQuery(u, escapeWholeQuery(entry))
 		}
 	}
 }
 
-// AddQuery appends escaped text to a URL's query.
-func AddQuery(u *url.URL, query string) { u.RawQuery = extend(u.RawQuery, "&", query) }
+// addQuery appends escaped text to a URL's query.
+func addQuery(u *url.URL, query string) { u.RawQuery = extend(u.RawQuery, "&", query) }
 
 // AddCookie appends escaped text to the Cookie header.
 func AddCookie(h http.Header, cookies string) {

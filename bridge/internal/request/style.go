@@ -1,7 +1,7 @@
 package request
 
 import (
-	"net/url"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -12,44 +12,6 @@ import (
 
 // This file writes values in OpenAPI's styles.
 
-// An escaper makes text safe for one place in a request.
-type escaper func(string) string
-
-func verbatim(s string) string { return s }
-
-// escapeExcept percent-encodes all but unreserved characters and those given.
-// Giving "%" keeps the escapes that the text already has.
-func escapeExcept(keep string) escaper {
-	return func(s string) string {
-		const hex = "0123456789ABCDEF"
-		var b strings.Builder
-		for i := range len(s) {
-			c := s[i]
-			plain := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte("-._~", c) >= 0
-			if !plain && strings.IndexByte(keep, c) >= 0 {
-				_, err := url.PathUnescape(s[i:min(i+3, len(s))])
-				plain = c != '%' || err == nil
-			}
-			if plain {
-				b.WriteByte(c)
-			} else {
-				b.Write([]byte{'%', hex[c>>4], hex[c&15]})
-			}
-		}
-		return b.String()
-	}
-}
-
-var (
-	escapeQuery = escapeExcept("")
-	// Even with allowReserved, & # and + would split or change the value.
-	escapeReserved    = escapeExcept("%:/?@!$'()*,;=[]")
-	escapeCookie      = escapeExcept("!#$&'()*+/:<=>?@[]^`{|}")
-	escapeLiteralPath = escapeExcept("%/:@!$&'()*+,;=")
-)
-
-func escapeSegments(s string) string { return strings.ReplaceAll(url.PathEscape(s), "%2F", "/") }
-
 // text is a value as it stands in a URL, header or form: a string bare, and
 // anything else as its JSON.
 func text(v gjson.Result) string {
@@ -59,24 +21,33 @@ func text(v gjson.Result) string {
 	return v.Raw
 }
 
-// flatten lists an array's items, or an object's keys and values in turn.
+// flatten lists an array's items, or an object's keys and values in turn. As in
+// RFC 6570, a null among them is left out.
 func flatten(v gjson.Result) []string {
 	if v.Type != gjson.JSON {
 		return []string{text(v)}
 	}
 	var texts []string
 	for key, member := range v.ForEach {
-		if v.IsArray() {
+		switch {
+		case member.Type == gjson.Null:
+		case v.IsArray():
 			texts = append(texts, text(member))
-		} else if member.Type != gjson.Null {
+		default:
 			texts = append(texts, key.Str, text(member))
 		}
 	}
 	return texts
 }
 
+// isUndefined reports an array or object with nothing in it, which RFC 6570
+// leaves out as it does null.
+func isUndefined(v Value) bool {
+	return v.Style != "" && v.JSON.Type == gjson.JSON && flatten(v.JSON) == nil
+}
+
 func asMedia(v Value) string {
-	if catalog.FormatOf(v.MediaType) == catalog.JSON {
+	if v.MediaType != "" && catalog.FormatOf(v.MediaType) == catalog.JSON {
 		return v.JSON.Raw
 	}
 	return text(v.JSON)
@@ -91,49 +62,81 @@ func join(pairs []pair, separator string) string {
 		if i > 0 {
 			b.WriteString(separator)
 		}
-		b.WriteString(p.name + "=" + p.value)
+		b.WriteString(p.name)
+		b.WriteByte('=')
+		b.WriteString(p.value)
 	}
 	return b.String()
 }
 
-// pairs writes a value in the styles that repeat or carry its name.
-func pairs(v Value, escapeName, escape escaper) []pair {
-	name := escapeName(v.Wire)
+// appendPairs writes a value in the styles that repeat or carry its name.
+func appendPairs(all []pair, v Value, escapeName, escape escaper) []pair {
 	switch {
-	case v.MediaType != "":
-		return []pair{{name, escape(asMedia(v))}}
+	case v.MediaType != "" || v.JSON.Type != gjson.JSON:
+		return append(all, pair{escapeName(v.Wire), escape(asMedia(v))})
 	case v.Style == "deepObject":
-		return deepPairs(nil, v.Wire, v.JSON, escapeName, escape)
+		return appendDeep(all, v.Wire, v, escapeName, escape)
+	case !v.Explode:
+		return append(all, pair{escapeName(v.Wire), joinEscaped(flatten(v.JSON), delimiter(v.Style, escapeName), escape)})
 	}
-	texts := flatten(v.JSON)
-	if !v.Explode {
-		return []pair{{name, joinEscaped(texts, delimiter(v.Style, escapeName), escape)}}
-	}
-	var all []pair
-	for i := 0; i < len(texts); i++ {
+	for key, member := range v.JSON.ForEach {
+		name, items := v.Wire, []gjson.Result{member}
 		if v.JSON.IsObject() {
-			name = escapeName(texts[i])
-			i++
+			name = key.Str
+			if member.IsArray() { // as in Spring's Pageable: sort=a&sort=b
+				items = member.Array()
+			}
 		}
-		all = append(all, pair{name, escape(texts[i])})
+		for _, item := range items {
+			if item.Type != gjson.Null {
+				all = append(all, pair{escapeName(name), escape(text(item))})
+			}
+		}
 	}
 	return all
 }
 
-// deepPairs nests as Stripe, Rails and PHP read it: a[b][0]=c.
-func deepPairs(all []pair, name string, v gjson.Result, escapeName, escape escaper) []pair {
-	if v.Type != gjson.JSON {
-		return append(all, pair{escapeName(name), escape(text(v))})
+// appendDeep nests as Stripe, Rails and PHP read it: a[b][0]=c. A null clears a
+// form's field, and is left out of a query.
+func appendDeep(all []pair, name string, v Value, escapeName, escape escaper) []pair {
+	if v.JSON.Type == gjson.Null && v.In == catalog.Query {
+		return all
+	} else if v.JSON.Type != gjson.JSON {
+		return append(all, pair{escapeName(name), escape(text(v.JSON))})
 	}
-	index := 0
-	for key, member := range v.ForEach {
-		if v.IsArray() {
-			key.Str = strconv.Itoa(index)
-			index++
+	for key, member := range v.JSON.ForEach {
+		if v.JSON.IsArray() {
+			key.Str = strconv.Itoa(int(key.Num))
 		}
-		all = deepPairs(all, name+"["+key.Str+"]", member, escapeName, escape)
+		all = appendDeep(all, name+"["+key.Str+"]", Value{v.Arg, member}, escapeName, escape)
 	}
 	return all
+}
+
+// Pairs repeat their names, so a small value could become a huge request.
+const (
+	maxFormDepth = 32
+	maxFormNames = 32 << 20
+)
+
+var errFormTooLarge = fmt.Errorf("as names and values, this is limited to %d levels and %d MiB of names", maxFormDepth, maxFormNames>>20)
+
+// tooLarge reports a value past those limits, under a name of this length.
+func tooLarge(v gjson.Result, name int) bool { return nameBytes(v, name, 0) > maxFormNames }
+
+func nameBytes(v gjson.Result, name, depth int) int {
+	if v.Type != gjson.JSON {
+		return name
+	} else if depth > maxFormDepth {
+		return maxFormNames + 1
+	}
+	total := name
+	for key, member := range v.ForEach {
+		if total += nameBytes(member, name+len(key.Str)+len("[]"), depth+1); total > maxFormNames {
+			break
+		}
+	}
+	return total
 }
 
 func delimiter(style string, escape escaper) string {
@@ -158,19 +161,24 @@ func joinEscaped(texts []string, separator string, escape escaper) string {
 // inline writes a value in the styles of paths and headers.
 func inline(v Value, escape escaper) string {
 	prefix, separator := "", delimiter(v.Style, escape)
-	switch v.Style {
-	case "matrix":
-		return ";" + join(pairs(v, escape, escape), ";")
-	case "label":
+	if v.Style == "label" {
 		if prefix = "."; v.Explode {
 			separator = "."
 		}
 	}
+	escapeName := func(name string) string {
+		if v.In == catalog.Path {
+			return escapeQuery(name) // "=" too
+		}
+		return name
+	}
 	switch {
-	case v.MediaType != "":
-		return escape(asMedia(v))
+	case v.Style == "matrix":
+		return ";" + join(appendPairs(nil, v, escapeName, escape), ";")
+	case v.MediaType != "" || v.JSON.Type != gjson.JSON:
+		return prefix + escape(asMedia(v))
 	case v.Explode && v.JSON.IsObject():
-		return prefix + join(pairs(v, escape, escape), separator)
+		return prefix + join(appendPairs(nil, v, escapeName, escape), separator)
 	}
 	return prefix + joinEscaped(flatten(v.JSON), separator, escape)
 }

@@ -6,10 +6,12 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 )
@@ -22,40 +24,52 @@ var errTooLarge = fmt.Errorf("the API's answer is larger than the limit of %d Mi
 // Open returns the body, decompressed. net/http has seen to the gzip that it
 // asked for; some servers compress unasked.
 func Open(r *http.Response) (io.Reader, error) {
-	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); {
-	case r.ContentLength == 0 || r.Body == http.NoBody:
+	encoding := strings.ToLower(r.Header.Get("Content-Encoding"))
+	if encoding == "" {
+		return r.Body, nil
+	}
+	body := bufio.NewReader(r.Body)
+	switch head, err := body.Peek(1); {
+	case errors.Is(err, io.EOF):
+	case err != nil:
+		return nil, err
 	case encoding == "gzip" || encoding == "x-gzip":
-		return gzip.NewReader(r.Body)
-	case encoding == "deflate":
-		// The name means zlib, yet many send its bare contents.
-		body := bufio.NewReader(r.Body)
-		if head, _ := body.Peek(1); len(head) == 1 && head[0]&0x0f == 8 {
-			return zlib.NewReader(body)
-		}
+		return gzip.NewReader(body)
+	case encoding == "deflate" && head[0]&0x0f == 8:
+		return zlib.NewReader(body)
+	case encoding == "deflate": // the name means zlib, yet many send its bare contents
 		return flate.NewReader(body), nil
 	case encoding == "br" || encoding == "zstd" || encoding == "compress":
 		return nil, fmt.Errorf("the API sent a %s body, though only gzip was offered", encoding)
 	}
-	return r.Body, nil
+	return body, nil
 }
 
-func readBody(r *http.Response) ([]byte, error) {
-	size := max(r.ContentLength, 0)
-	if r.Request.Method == http.MethodHead {
-		return nil, nil
-	} else if size > maxBody {
-		return nil, errTooLarge
+// buffers hold a body until it has become text.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func release(buffer *bytes.Buffer) {
+	if buffer.Reset(); buffer.Cap() <= 1<<20 {
+		buffers.Put(buffer)
+	}
+}
+
+func readBody(r *http.Response, into *bytes.Buffer) error {
+	if r.Request.Method == http.MethodHead || r.Body == http.NoBody {
+		return nil
+	} else if r.ContentLength > maxBody {
+		return errTooLarge
 	}
 	body, err := Open(r)
 	if err != nil {
-		return nil, fmt.Errorf("the answer cannot be decompressed: %w", err)
+		return fmt.Errorf("the answer cannot be decompressed: %w", err)
 	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(body, maxBody+1)); err != nil {
-		return nil, &upstream.ConnectionError{Err: fmt.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)}
+	into.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
+	if _, err := into.ReadFrom(io.LimitReader(body, maxBody+1)); err != nil {
+		return &upstream.ConnectionError{Err: fmt.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)}
 	}
-	if data.Len() > maxBody {
-		return nil, errTooLarge
+	if into.Len() > maxBody {
+		return errTooLarge
 	}
-	return data.Bytes(), nil
+	return nil
 }

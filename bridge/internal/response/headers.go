@@ -11,7 +11,7 @@ import (
 // Headers that tell a model what to do next, and those that are all there is
 // to a HEAD or OPTIONS.
 var (
-	guiding     = []string{"Location", "Retry-After", "Content-Range", "X-Total-Count", "X-Next-Page"}
+	guiding     = []string{"Location", "Operation-Location", "Retry-After", "Content-Range", "X-Total-Count", "X-Next-Page", "X-Next-Cursor", "X-Ms-Continuation"}
 	descriptive = []string{"Content-Type", "Content-Length", "Etag", "Last-Modified", "Allow"}
 )
 
@@ -35,7 +35,7 @@ func headerNotes(r *http.Response) []string {
 }
 
 var nextRelation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<([^>]*)>[^<]*?;\s*rel\s*=\s*(?:next\b|"(?:[^"]*\s)?next(?:\s[^"]*)?")`)
+	return regexp.MustCompile(`(?i)<([^>]*)>[^<]*?;\s*rel\s*=\s*(?:next\s*(?:[;,]|$)|"(?:[^"]*\s)?next(?:\s[^"]*)?")`)
 })
 
 func nextLink(links []string) string {
@@ -56,7 +56,7 @@ func (a *Answer) Message() string {
 	switch {
 	case a.Kind == Empty || a.Kind == Binary:
 		return http.StatusText(a.Status)
-	case a.MediaType == "text/html":
+	case a.MediaType == "text/html" && a.Kind == Text:
 		page := a.Text[:min(len(a.Text), 256<<10)]
 		return strings.Join(strings.Fields(html.UnescapeString(markup().ReplaceAllString(page, " "))), " ")
 	}

@@ -3,17 +3,10 @@ package response
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"mime"
 	"net/http"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -60,94 +53,85 @@ func IsStream(r *http.Response, a Answer) bool {
 	return endless && r.StatusCode/100 == 2 && r.StatusCode != http.StatusNoContent && r.Request.Method != http.MethodHead
 }
 
-// Read adds the body. If the document promises JSON, a web page or other text
-// that only claims to be JSON is an error; a cut-off one always is.
+// Read adds the body. JSON that is cut off is an error, and so is a web page
+// where the document promises JSON.
 func (a *Answer) Read(r *http.Response, promisesJSON bool) error {
-	data, err := readBody(r)
-	if err != nil {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer release(buffer)
+	if err := readBody(r, buffer); err != nil {
 		return err
 	}
-	if a.Size = len(data); len(data) == 0 {
+	data := buffer.Bytes()
+	a.Size = len(data)
+	// The usual answer takes one pass, which also checks its UTF-8.
+	if a.MediaType == "application/json" && a.charset() == "" && a.takeJSON(data, false) == nil {
+		return nil
+	}
+	if len(data) > 0 && a.identify(data) == Binary {
+		a.Kind, a.Data = Binary, bytes.Clone(data)
+		return nil
+	}
+	return a.readText(a.decode(data), promisesJSON)
+}
+
+// identify mends a media type that is missing or that the bytes contradict, and
+// says whether they are Text or Binary.
+func (a *Answer) identify(data []byte) Kind {
+	seen, _, _ := strings.Cut(http.DetectContentType(data), ";")
+	looksLikeText := strings.HasPrefix(seen, "text/")
+	switch {
+	case a.MediaType == "" || strings.HasSuffix(a.MediaType, "/octet-stream"):
+		// With no charset to go by, only UTF-8 is safely text.
+		if looksLikeText && a.charset() == "" && !utf8.Valid(data) {
+			seen = "application/octet-stream"
+		}
+		a.MediaType = seen
+	case strings.HasPrefix(a.MediaType, "image/") && strings.HasPrefix(seen, "image/"):
+		a.MediaType = seen // clients refuse a JPEG that is called a PNG
+	case catalog.FormatOf(a.MediaType) != catalog.Binary:
+		if looksLikeText || a.charset() != "" || utf8.Valid(data) {
+			return Text
+		}
+		a.MediaType = seen
+	case looksLikeText && strings.HasPrefix(a.MediaType, "application/") && !strings.Contains(a.MediaType, "pdf") && utf8.Valid(data):
+		return Text // under a media type that we do not know
+	}
+	if catalog.FormatOf(a.MediaType) == catalog.Binary {
+		return Binary
+	}
+	return Text
+}
+
+// readText takes UTF-8 as JSON if it is that, whatever it is called.
+func (a *Answer) readText(data []byte, promisesJSON bool) error {
+	format, opening := catalog.FormatOf(a.MediaType), bytes.TrimSpace(data)
+	if len(data) == 0 || len(opening) == 0 && format != catalog.Text {
 		a.Kind, a.Text = Empty, StatusLine(a.Status)
 		return nil
 	}
-	declared := a.MediaType
-	if declared == "" || declared == "application/octet-stream" {
-		a.MediaType, _, _ = strings.Cut(http.DetectContentType(data), ";")
-	}
-	format := catalog.FormatOf(a.MediaType)
-	if format == catalog.Binary && !isText(a.MediaType, data) || declared != a.MediaType && !utf8.Valid(data) {
-		a.Kind, a.Data = Binary, data
-		return nil
-	}
-	data = a.decode(data)
-	opening := bytes.TrimSpace(data)
+	claimed := format == catalog.JSON || format == catalog.JSONLines
 	structured := bytes.HasPrefix(opening, []byte("{")) || bytes.HasPrefix(opening, []byte("["))
+	var err error
 	if format == catalog.JSON || structured && format != catalog.JSONLines {
-		if compact, ok := compactJSON(data); ok {
-			a.Kind, a.Text = JSON, compact
+		if err = a.takeJSON(data, true); err == nil {
 			return nil
 		}
 	}
 	a.Text = string(data)
-	if (format == catalog.JSON && structured || format == catalog.JSONLines) && a.JoinLines() {
-		return nil
+	if format == catalog.JSONLines || claimed && structured {
+		if err = a.joinValues(); err == nil {
+			return nil
+		}
 	}
-	switch {
-	case len(opening) == 0:
-	case format == catalog.JSON && (structured || promisesJSON), format == catalog.JSONLines:
-		return fmt.Errorf("the API answered %s with JSON that is broken or cut off: %s", StatusLine(a.Status), a.Text)
-	case a.MediaType == "text/html" && promisesJSON:
+	// Some frameworks call every plain word text/html.
+	if promisesJSON && (claimed || a.MediaType == "text/html") && bytes.HasPrefix(opening, []byte("<")) {
+		a.MediaType = "text/html"
 		return fmt.Errorf("the API answered %s with a web page, not JSON; check the base URL: %s", StatusLine(a.Status), a.Message())
 	}
+	if claimed {
+		return a.flawed(err)
+	}
 	return nil
-}
-
-// isText recognises text under a media type that we do not know.
-func isText(mediaType string, data []byte) bool {
-	return strings.HasPrefix(mediaType, "application/") && utf8.Valid(data) && !bytes.ContainsRune(data, 0) &&
-		strings.HasPrefix(http.DetectContentType(data), "text/") && !strings.Contains(mediaType, "pdf")
-}
-
-// decode converts the body to UTF-8 from its declared charset.
-func (a *Answer) decode(data []byte) []byte {
-	_, parameters, _ := mime.ParseMediaType(a.Header.Get("Content-Type"))
-	charset := strings.ToLower(cmp.Or(parameters["charset"], "utf-8"))
-	if charset == "utf-8" && utf8.Valid(data) {
-		return bytes.TrimPrefix(data, []byte("\uFEFF"))
-	}
-	encoding, err := htmlindex.Get(charset)
-	if err != nil {
-		encoding = unicode.UTF8
-	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	if bytes.ContainsRune(data, utf8.RuneError) {
-		a.Notes = append(a.Notes, "Bytes that are not valid "+charset+" are shown as \uFFFD.")
-	}
-	return data
-}
-
-// compactJSON keeps key order and digits, and writes escaped letters out.
-func compactJSON(data []byte) (string, bool) {
-	compact, err := jsontext.AppendFormat(nil, data, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return string(compact), err == nil
-}
-
-// JoinLines turns a text of JSON Lines into one array, if that is what it is.
-func (a *Answer) JoinLines() bool {
-	var items []string
-	for line := range strings.Lines(a.Text) {
-		if line = strings.Trim(line, "\x1e \t\r\n"); line == "" {
-			continue
-		}
-		item, ok := compactJSON([]byte(line))
-		if !ok {
-			return false
-		}
-		items = append(items, item)
-	}
-	a.Kind, a.Text = JSON, "["+strings.Join(items, ",")+"]"
-	return true
 }
 
 // StatusLine returns "HTTP 204 No Content" and the like.

@@ -17,12 +17,13 @@ import (
 
 const maxEvent = 16 << 20
 
-var (
-	errCutOff        = errors.New("the stream broke off in the middle of an event")
-	errEventTooLarge = fmt.Errorf("an event is larger than the limit of %d MiB", maxEvent>>20)
-)
+var errEventTooLarge = fmt.Errorf("an event is larger than the limit of %d MiB", maxEvent>>20)
 
-type event struct{ name, data string }
+type event struct {
+	name, data string
+	// unfinished marks a last event that stops in the middle of a line.
+	unfinished bool
+}
 
 // events yields a text/event-stream's events that have data or a name.
 func events(body io.Reader) iter.Seq2[event, error] {
@@ -42,10 +43,7 @@ func events(body io.Reader) iter.Seq2[event, error] {
 				yield(event{}, source.err)
 				return
 			}
-			if ok && source.err != nil && !bytes.HasSuffix(block, []byte("\n")) {
-				yield(event{}, errCutOff)
-				return
-			}
+			e.unfinished = source.err != nil && !bytes.HasSuffix(block, []byte("\n"))
 			if err != nil || ok && !yield(e, nil) {
 				return
 			}
@@ -63,7 +61,7 @@ func parse(block string) (e event, ok bool) {
 			data = append(data, strings.TrimPrefix(value, " "))
 		}
 	}
-	return event{cmp.Or(e.name, "message"), strings.Join(data, "\n")}, data != nil || e.name != ""
+	return event{name: cmp.Or(e.name, "message"), data: strings.Join(data, "\n")}, data != nil || e.name != ""
 }
 
 // A feed keeps the event reader linear and exact. The reader scans all that it
@@ -111,7 +109,7 @@ func lines(body io.Reader) iter.Seq2[event, error] {
 				yield(event{}, err)
 				return
 			}
-			if line = strings.Trim(line, "\x1e \t\r\n"); line != "" && !yield(event{"message", line}, nil) || err != nil {
+			if line = strings.Trim(line, "\x1e \t\r\n"); line != "" && !yield(event{name: "message", data: line}, nil) || err != nil {
 				return
 			}
 		}
@@ -119,12 +117,14 @@ func lines(body io.Reader) iter.Seq2[event, error] {
 }
 
 func readLine(reader *bufio.Reader) (string, error) {
-	var line []byte
-	for len(line) <= maxEvent {
+	var line bytes.Buffer
+	for {
 		piece, err := reader.ReadSlice('\n')
-		if line = append(line, piece...); !errors.Is(err, bufio.ErrBufferFull) {
-			return string(line), err
+		if line.Len()+len(piece) > maxEvent {
+			return "", errEventTooLarge
+		}
+		if line.Write(piece); !errors.Is(err, bufio.ErrBufferFull) {
+			return line.String(), err
 		}
 	}
-	return "", errEventTooLarge
 }

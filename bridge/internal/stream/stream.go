@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -51,8 +52,8 @@ func collect(source iter.Seq2[event, error], o Options) (Result, error) {
 	for _, label := range slices.Sorted(maps.Keys(c.notes)) {
 		result.Notes = append(result.Notes, label+": "+c.notes[label])
 	}
-	if c.chunks == 0 && c.skipped != "" && err == nil {
-		result.Notes = append(result.Notes, fmt.Sprintf("The stream held no text. Its last other event was %.300s", c.skipped))
+	if c.chunks == 0 && c.skipped.name != "" && err == nil {
+		result.Notes = append(result.Notes, "The stream held no text. Its last other event was "+c.skipped.name+": "+c.skipped.data)
 	}
 	if c.full {
 		result.Notes = append(result.Notes, fmt.Sprintf("Cut: the stream was stopped at its limit of %d chunks, and had more.", o.MaxChunks))
@@ -67,7 +68,7 @@ type collector struct {
 	chunks  int
 	full    bool
 	notes   map[string]string
-	skipped string
+	skipped event
 }
 
 func (c *collector) run(source iter.Seq2[event, error]) error {
@@ -75,16 +76,24 @@ func (c *collector) run(source iter.Seq2[event, error]) error {
 		if err != nil {
 			return err
 		}
+		_, isEnd := e.pick(c.rules.End)
+		if e.unfinished && !isEnd && !e.closes() {
+			return fmt.Errorf("the stream broke off in the middle of an event: %s", e.data)
+		}
 		for label, selector := range c.rules.Notes {
-			if value, ok := e.pick(&selector); ok && value != "" {
+			if value, _ := e.pick(&selector); value != "" {
 				c.notes[label] = value
 			}
 		}
 		// A selector with no event name tells an error by its field alone.
-		if message, ok := e.pick(c.rules.Error); ok || c.rules.Error.Name != "" && e.is(c.rules.Error) {
+		if message, ok := e.pick(c.rules.Error); ok && message != "" || c.rules.Error.Name != "" && e.is(c.rules.Error) {
 			return fmt.Errorf("the stream reported an error: %s", cmp.Or(message, e.data))
 		}
-		if _, ok := e.pick(c.rules.End); ok {
+		if isEnd {
+			// An end that is only a field may come with the last of the text.
+			if c.rules.End.Name == "" && c.rules.End.Field != "" {
+				c.add(e)
+			}
 			return nil
 		}
 		if !c.add(e) {
@@ -100,11 +109,12 @@ func (c *collector) run(source iter.Seq2[event, error]) error {
 // add reports whether there is room for more.
 func (c *collector) add(e event) bool {
 	chunk, ok := e.pick(c.rules.Text)
-	if !ok && e.is(c.rules.Text) && !gjson.Valid(e.data) {
+	if !ok && e.is(c.rules.Text) && !isJSON(e.data) {
 		chunk = e.data // text where JSON was promised is still the answer
 	}
-	if chunk == "" {
-		c.skipped = e.name + ": " + e.data
+	// Between separators, an empty field is a blank line.
+	if chunk == "" && (!ok || c.rules.Text.Field == "" || c.rules.Separator == "") {
+		c.skipped = e
 		return true
 	}
 	if c.full = c.chunks == c.MaxChunks; c.full {
@@ -116,6 +126,17 @@ func (c *collector) add(e event) bool {
 	c.text.WriteString(chunk)
 	c.OnChunk(chunk)
 	return c.text.Len() <= c.MaxBytes
+}
+
+// closes reports data that shows by itself that it is whole: a JSON object or
+// array, or the "[DONE]" of chat APIs.
+func (e event) closes() bool {
+	return e.data == "[DONE]" || strings.IndexAny(e.data, "{[") == 0 && isJSON(e.data)
+}
+
+// isJSON has a limit on nesting, which gjson.Valid lacks.
+func isJSON(data string) bool {
+	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 func (e event) is(selector *catalog.Event) bool {
@@ -130,6 +151,12 @@ func (e event) pick(selector *catalog.Event) (string, bool) {
 	if selector.Field == "" {
 		return e.data, true
 	}
-	field := gjson.Get(e.data, selector.Field)
-	return field.String(), field.Type != gjson.Null && field.Type != gjson.False
+	switch field := gjson.Get(e.data, selector.Field); field.Type {
+	case gjson.Null:
+		return "", false
+	case gjson.String:
+		return field.Str, true
+	default:
+		return field.Raw, field.Type != gjson.False
+	}
 }

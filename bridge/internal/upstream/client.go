@@ -48,8 +48,8 @@ func NewTransport() *http.Transport {
 // the credentials stay with that one's origin.
 func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) {
 	httpClient := *config.HTTP
-	httpClient.CheckRedirect = catalog.StayOnOrigin
 	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials, headers: http.Header{}, schemes: cat.Schemes}
+	httpClient.CheckRedirect = c.redirect
 	if err := c.credentials.check(cat.Schemes); err != nil {
 		return nil, err
 	}
@@ -91,6 +91,20 @@ func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {
 	}
 	if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(origin, c.base) {
 		return fmt.Errorf("the document from %s would send your credential to %s; if you trust that, pass it as --base-url", cat.Origin, Display(c.base))
+	}
+	return nil
+}
+
+// redirect follows a redirect on the same origin with any key in the query, as
+// net/http does with those in headers.
+func (c *Client) redirect(next *http.Request, via []*http.Request) error {
+	if err := catalog.StayOnOrigin(next, via); err != nil {
+		return err
+	}
+	for _, scheme := range c.schemes {
+		if key := via[0].URL.Query().Get(scheme.Key); scheme.In == catalog.Query && key != "" && !next.URL.Query().Has(scheme.Key) {
+			setQuery(next.URL, scheme.Key, url.QueryEscape(key))
+		}
 	}
 	return nil
 }

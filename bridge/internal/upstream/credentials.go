@@ -151,7 +151,7 @@ func (c *Client) authorize(r *http.Request, security [][]string, forwarded http.
 		case err != nil:
 			return err
 		case g.In == catalog.Query:
-			request.AddQuery(r.URL, url.QueryEscape(g.Key)+"="+text)
+			setQuery(r.URL, g.Key, text)
 		case g.In == catalog.Cookie:
 			request.AddCookie(r.Header, g.Key+"="+text)
 		default:
@@ -170,6 +170,14 @@ func (c *Client) authorize(r *http.Request, security [][]string, forwarded http.
 	return nil
 }
 
+// setQuery gives a name one escaped value, and keeps the order of the rest. A
+// job's Location may hold the key already.
+func setQuery(u *url.URL, name, value string) {
+	name = url.QueryEscape(name) + "="
+	others := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(entry string) bool { return entry == "" || strings.HasPrefix(entry, name) })
+	u.RawQuery = strings.Join(append(others, name+value), "&")
+}
+
 func (g grant) encode() string {
 	switch {
 	case g.In == catalog.Query:
@@ -184,7 +192,7 @@ func (g grant) encode() string {
 	return g.Prefix + " " + g.key
 }
 
-// Advice says what to do about a 401 or 403 to a request.
+// Advice says what to do about a 401 to a request.
 func (c *Client) Advice(r *http.Request, security [][]string, forwarded http.Header) string {
 	switch {
 	case len(forwarded) > 0:
@@ -195,6 +203,8 @@ func (c *Client) Advice(r *http.Request, security [][]string, forwarded http.Hea
 		return "No credential was sent, because this operation is on another origin: set --base-url to it."
 	case len(c.grants(security)) == 0 && len(c.headers) == 0:
 		return "No credential was sent, because the document asks for none here that is set: --header-env sends one with every request."
+	case c.tokens != nil:
+		return "The API did not accept the OAuth token. The next call fetches a new one."
 	}
 	return "The API did not accept the credential for this."
 }

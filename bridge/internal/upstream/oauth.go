@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -25,13 +27,20 @@ type OAuth struct {
 	Scopes   []string
 }
 
+// tokenTimeout bounds a fetch that its caller no longer waits for.
+const tokenTimeout = 30 * time.Second
+
 // tokens fetches and keeps one access token.
 type tokens struct {
-	OAuth
-	http *http.Client
+	// The grants are kept, as they learn how the server takes the secret.
+	credentials *clientcredentials.Config
+	refresh     *oauth2.Config
+	http        *http.Client
 	// current holds the token while nobody is using it: a lock that a
 	// cancelled call can stop waiting for.
 	current chan *oauth2.Token
+	// refused is the last Authorization header that got a 401.
+	refused atomic.Pointer[string]
 }
 
 func (c *Client) newTokens(cat *catalog.Catalog) (*tokens, error) {
@@ -49,7 +58,12 @@ func (c *Client) newTokens(cat *catalog.Catalog) (*tokens, error) {
 		}
 		config.TokenURL = u.String()
 	}
-	t := &tokens{config, c.http, make(chan *oauth2.Token, 1)}
+	t := &tokens{http: c.http, current: make(chan *oauth2.Token, 1)}
+	if config.RefreshToken == "" {
+		t.credentials = &clientcredentials.Config{ClientID: config.ClientID, ClientSecret: config.ClientSecret, TokenURL: config.TokenURL, Scopes: config.Scopes}
+	} else {
+		t.refresh = &oauth2.Config{ClientID: config.ClientID, ClientSecret: config.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: config.TokenURL}}
+	}
 	t.current <- &oauth2.Token{RefreshToken: config.RefreshToken}
 	return t, nil
 }
@@ -61,35 +75,44 @@ func (t *tokens) get(ctx context.Context) (string, error) {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}
-	defer func() { t.current <- token }()
+	if refused := t.refused.Swap(nil); refused != nil && *refused == "Bearer "+token.AccessToken {
+		token = &oauth2.Token{RefreshToken: token.RefreshToken}
+	}
 	if token.Valid() {
+		t.current <- token
 		return token.AccessToken, nil
 	}
-	ctx = context.WithValue(ctx, oauth2.HTTPClient, t.http)
-	source := (&clientcredentials.Config{ClientID: t.ClientID, ClientSecret: t.ClientSecret, TokenURL: t.TokenURL, Scopes: t.Scopes}).TokenSource(ctx)
-	if t.RefreshToken != "" {
-		source = (&oauth2.Config{ClientID: t.ClientID, ClientSecret: t.ClientSecret, Endpoint: oauth2.Endpoint{TokenURL: t.TokenURL}}).TokenSource(ctx, token)
+	// The fetch outlives a cancelled call: the server may have spent the refresh
+	// token already, and its answer holds the next one.
+	done := make(chan error, 1)
+	go func() {
+		fresh, err := t.fetch(context.WithoutCancel(ctx), token)
+		token = cmp.Or(fresh, token)
+		t.current <- token
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return token.AccessToken, err
+	case <-ctx.Done():
+		return "", fmt.Errorf("no OAuth token, so nothing was sent: %w", context.Cause(ctx))
 	}
-	fresh, err := source.Token()
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		// Not the body, which may quote the request.
-		err = errors.New(Secrets{}.With(token.RefreshToken).Mask(strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode + " " + refusal.ErrorDescription)))
-	}
-	if err != nil {
-		return "", fmt.Errorf("no OAuth token, so nothing was sent: %w", withoutURL(err))
-	}
-	token = fresh
-	return token.AccessToken, nil
 }
 
-// expire forgets an access token that the API has refused.
-func (t *tokens) expire(authorization string) {
-	select {
-	case token := <-t.current:
-		if authorization == "Bearer "+token.AccessToken {
-			token = &oauth2.Token{RefreshToken: token.RefreshToken}
-		}
-		t.current <- token
-	default: // a new one is being fetched
+func (t *tokens) fetch(ctx context.Context, old *oauth2.Token) (token *oauth2.Token, err error) {
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, oauth2.HTTPClient, t.http), tokenTimeout)
+	defer cancel()
+	if t.refresh != nil {
+		token, err = t.refresh.TokenSource(ctx, old).Token()
+	} else {
+		token, err = t.credentials.Token(ctx)
 	}
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		// Not the body, which may quote the request.
+		err = errors.New(Secrets{}.With(old.RefreshToken).Mask(strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode + " " + refusal.ErrorDescription)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no OAuth token, so nothing was sent: %w", withoutURL(err))
+	}
+	return token, nil
 }

@@ -23,13 +23,7 @@ type Secrets []string
 func (s Secrets) With(values ...string) Secrets {
 	s = slices.Clone(s)
 	for _, value := range values {
-		// An API may echo only the token of "Bearer token" or "user:password".
-		_, token, _ := strings.Cut(value, " ")
-		user, password, _ := strings.Cut(value, ":")
-		if password == "" && strings.HasSuffix(value, ":") {
-			password = user
-		}
-		for _, secret := range []string{value, token, password} {
+		for _, secret := range pieces(value) {
 			if len(secret) < minSecret {
 				continue
 			}
@@ -42,6 +36,22 @@ func (s Secrets) With(values ...string) Secrets {
 	// The longest go first, as one may hold another.
 	slices.SortFunc(s, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(s)
+}
+
+// pieces returns what an API may echo of a credential: the whole, the token of
+// "Bearer token", the secret half of "user:password", or one of its cookies.
+func pieces(value string) []string {
+	_, token, _ := strings.Cut(value, " ")
+	user, password, _ := strings.Cut(value, ":")
+	if len(password) < minSecret {
+		password = user // as in "key:" or "key:X"
+	}
+	all := []string{value, token, password}
+	for cookie := range strings.SplitSeq(value, ";") {
+		_, content, _ := strings.Cut(cookie, "=")
+		all = append(all, content)
+	}
+	return all
 }
 
 // Mask replaces each secret in the text.

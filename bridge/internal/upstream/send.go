@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -41,19 +42,17 @@ func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read fun
 		pause := firstPause<<(attempt-1) + rand.N(firstPause/2)
 		inTime := func() bool { return attempt < maxAttempts && time.Until(deadline) > pause }
 		response, err := c.do(r)
+		again := false
 		if err == nil {
 			if wait, ok := RetryAfter(response.Header); ok {
 				pause = wait
 			}
-			if !busy(response.StatusCode) || !inTime() {
+			if again = busy(response.StatusCode) && inTime(); !again {
 				err = read(response)
-				_ = response.Body.Close()
-				if !transient(err) || !inTime() {
-					return err
-				}
 			}
 			_ = response.Body.Close()
-		} else if !transient(err) || !inTime() {
+		}
+		if !again && (!transient(err) || !inTime()) {
 			return err
 		}
 		if Sleep(r.Context(), pause) != nil {
@@ -64,15 +63,18 @@ func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read fun
 
 func (c *Client) sendOnce(r *http.Request, read func(*http.Response) error) error {
 	// net/http itself repeats a request that has an idempotency key under the
-	// canonical name, or a safe method and no body.
+	// canonical name, or a safe method and a body that it can send again.
 	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
 		if values, ok := r.Header[name]; ok {
 			delete(r.Header, name)
 			r.Header[strings.ToLower(name)] = values
 		}
 	}
-	if r.Body == nil && (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) {
-		r.Body = io.NopCloser(strings.NewReader(""))
+	switch r.Method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace:
+		if r.GetBody = nil; r.Body == nil || r.Body == http.NoBody {
+			r.Body = io.NopCloser(strings.NewReader(""))
+		}
 	}
 	var dialling, connected atomic.Bool
 	response, err := c.do(r.WithContext(httptrace.WithClientTrace(r.Context(), &httptrace.ClientTrace{
@@ -96,7 +98,7 @@ func (c *Client) do(r *http.Request) (*http.Response, error) {
 		return nil, &ConnectionError{Err: withoutURL(err)}
 	}
 	if response.StatusCode == http.StatusUnauthorized && c.tokens != nil {
-		c.tokens.expire(r.Header.Get("Authorization"))
+		c.tokens.refused.Store(new(r.Header.Get("Authorization")))
 	}
 	if response.Request == nil { // as some test transports leave it
 		response.Request = r
@@ -125,7 +127,7 @@ func RetryAfter(h http.Header) (time.Duration, bool) {
 	if value == "" {
 		return 0, false
 	}
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && !math.IsNaN(seconds) {
 		return time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second)), true
 	}
 	at, err := http.ParseTime(value)
