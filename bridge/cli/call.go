@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"strings"
@@ -28,6 +29,9 @@ func (s *settings) callCommand() *cobra.Command {
 			arguments, err := readArguments(append(args, "{}")[1], command.InOrStdin())
 			if err != nil {
 				return err
+			}
+			if s.sources["log-level"] == "" {
+				s.level.Set(slog.LevelError) // the result says more than its log line
 			}
 			b, err := s.bridge(command.Context())
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/doctor"
+	"github.com/logosmcp/logos-mcp/bridge/cli/internal/doctor"
 )
 
 // patience is the time for loading, and again for the checks, unless --timeout is set.

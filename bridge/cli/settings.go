@@ -35,6 +35,7 @@ type settings struct {
 	// that is set came from: "flag", or a variable's name.
 	flags   []*pflag.Flag
 	sources map[string]string
+	level   *slog.LevelVar
 	// fromFile lists the variables that --env-file has set.
 	fromFile []string
 
@@ -60,8 +61,7 @@ func (s *settings) resolve(command *cobra.Command) (err error) {
 			problems = append(problems, s.resolveFlag(flag))
 		}
 	})
-	var level slog.Level
-	if level.UnmarshalText([]byte(s.logLevel)) != nil {
+	if s.level = new(slog.LevelVar); s.level.UnmarshalText([]byte(s.logLevel)) != nil {
 		problems = append(problems, fmt.Errorf("--log-level %q is not debug, info, warn or error", s.logLevel))
 	}
 	if err := errors.Join(append(problems, s.chooseAPI())...); err != nil {
@@ -70,7 +70,7 @@ func (s *settings) resolve(command *cobra.Command) (err error) {
 	o := &s.options
 	o.Name, o.Version = s.app.Name, s.app.Version
 	o.Mode, o.Confirm = bridge.Mode(strings.ToLower(string(o.Mode))), bridge.Confirm(strings.ToLower(string(o.Confirm)))
-	o.Logger = slog.New(slog.NewTextHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	o.Logger = slog.New(slog.NewTextHandler(command.ErrOrStderr(), &slog.HandlerOptions{Level: s.level}))
 	return nil
 }
 

@@ -70,7 +70,10 @@ func report(tool, subject string, faults []fault) []Change {
 	var changes []Change
 	seen := map[Change]bool{}
 	for _, f := range faults {
-		change := Change{true, f.kind, tool, f.path, strings.TrimSpace(subject+" "+f.path) + " " + f.text}
+		change := Change{true, f.kind, tool, f.path, subject + " " + f.path + " " + f.text}
+		if f.path == "" { // arguments differ only by name
+			change.Message = "the response " + f.text
+		}
 		if !seen[change] {
 			seen[change], changes = true, append(changes, change)
 		}

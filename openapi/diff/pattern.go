@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp/syntax"
 	"slices"
+	"unicode"
 )
 
 // maxStates bounds the search, which a pattern can make exponential.
@@ -57,12 +58,12 @@ func alphabet(programs [2]*syntax.Prog) []rune {
 	for _, program := range programs {
 		for _, instruction := range program.Inst {
 			for _, r := range instruction.Rune {
-				letters = append(letters, r, r+1)
+				letters = append(letters, r, r+1, unicode.SimpleFold(r))
 			}
 		}
 	}
 	slices.Sort(letters)
-	return slices.DeleteFunc(slices.Compact(letters), func(r rune) bool { return r > '\U0010FFFF' })
+	return slices.DeleteFunc(slices.Compact(letters), func(r rune) bool { return r > unicode.MaxRune })
 }
 
 // step feeds a character to every thread, and says if one had matched before it.

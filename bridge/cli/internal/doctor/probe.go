@@ -67,7 +67,7 @@ func (p Patient) probe(ctx context.Context) probed {
 		case strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json"):
 			failures = append(failures, t.Name+": a web page came in place of JSON")
 		case len(t.Detail().Security) > 0:
-			good, guarded = cmp.Or(good, t), t
+			good, guarded = cmp.Or(good, t), cmp.Or(guarded, t)
 		default:
 			good = cmp.Or(good, t)
 		}

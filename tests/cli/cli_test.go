@@ -1,0 +1,153 @@
+// Package cli_test runs transcripts of the command line. Beside testscript's
+// own commands they have api, certs, exits, start, size and entry.
+package cli_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/pelletier/go-toml/v2"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/logosmcp/logos-mcp/tests/internal/harness"
+)
+
+const pets = `openapi: 3.0.3
+info: {title: Pet Shop, version: "1"}
+paths:
+  /pets:
+    get: {operationId: listPets, summary: List the pets}
+    delete: {operationId: clearPets, summary: Remove every pet}
+`
+
+func TestScripts(t *testing.T) {
+	binary := harness.Binary(t)
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Values[binaryKey{}], env.Values[testKey{}] = binary, t
+			return os.WriteFile(filepath.Join(env.WorkDir, "pets.yaml"), []byte(pets), 0o600)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"api": api, "certs": certs, "exits": exits, "start": start, "size": size, "entry": entry},
+	})
+}
+
+type (
+	binaryKey struct{}
+	testKey   struct{}
+)
+
+// exits CODE ARG… runs logos-mcp and wants that exit status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code, err := 0, ts.Exec("logos-mcp", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exit.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit status %d, want %s", code, args[0])
+	}
+}
+
+// start VARIABLE ARG… leaves logos-mcp running, and keeps the first URL that it prints.
+func start(ts *testscript.TestScript, _ bool, args []string) {
+	command := exec.Command(ts.Value(binaryKey{}).(string), args[1:]...)
+	command.Env, command.Dir = []string{"HOME=" + ts.Getenv("HOME")}, ts.MkAbs(".")
+	output, err := command.StdoutPipe()
+	ts.Check(err)
+	command.Stderr = command.Stdout
+	ts.Check(command.Start())
+	ts.Defer(func() { _, _ = command.Process.Kill(), command.Wait() })
+	line, err := bufio.NewReader(output).ReadString('\n')
+	ts.Check(err)
+	ts.Setenv(args[0], regexp.MustCompile(`http\S+`).FindString(line))
+}
+
+// size MIN MAX bounds the characters on stdout.
+func size(ts *testscript.TestScript, _ bool, args []string) {
+	least, _ := strconv.Atoi(args[0])
+	most, _ := strconv.Atoi(args[1])
+	if n := utf8.RuneCountInString(ts.ReadFile("stdout")); n < least || n > most {
+		ts.Fatalf("stdout has %d characters", n)
+	}
+}
+
+// entry FILE NAME TOOL starts a registered server as its client would, from
+// another folder and with only the entry's variables, and prints a call's result.
+func entry(ts *testscript.TestScript, _ bool, args []string) {
+	type server struct {
+		Command string
+		Args    []string
+		Env     map[string]string
+		EnvVars []string `toml:"env_vars"`
+	}
+	var file struct {
+		MCPServers map[string]server `toml:"mcp_servers"`
+		Servers    map[string]server
+	}
+	unmarshal := json.Unmarshal
+	if strings.HasSuffix(args[0], ".toml") {
+		unmarshal = toml.Unmarshal
+	}
+	ts.Check(unmarshal([]byte(ts.ReadFile(args[0])), &file))
+	s := file.MCPServers[args[1]]
+	if file.Servers != nil {
+		s = file.Servers[args[1]]
+	}
+	t := ts.Value(testKey{}).(*testing.T)
+	command := exec.Command(s.Command, s.Args...)
+	command.Env, command.Dir = []string{"HOME=" + ts.Getenv("HOME")}, t.TempDir()
+	for name, value := range s.Env {
+		command.Env = append(command.Env, name+"="+os.Expand(value, func(v string) string { return ts.Getenv(strings.TrimSuffix(strings.TrimPrefix(v, "env:"), ":-")) }))
+	}
+	for _, name := range s.EnvVars {
+		command.Env = append(command.Env, name+"="+ts.Getenv(name))
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	ts.Check(err)
+	defer session.Close()
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: args[2]})
+	ts.Check(err)
+	fmt.Fprintln(ts.Stdout(), harness.Texts(result))
+}
+
+func TestEveryFlagIsDocumented(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "configuration.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
+	var known []string
+	for _, command := range []string{"serve", "tools", "call", "mock", "doctor", "diff", "setup", "hook session-start", ""} {
+		help, err := harness.Command(t, append(strings.Fields(command), "--help")...).Output()
+		if err != nil || !strings.Contains(string(page), "`logos-mcp "+command) {
+			t.Errorf("the command %q is not documented, or has no help: %v", command, err)
+		}
+		known = append(known, flag.FindAllString(string(help), -1)...)
+	}
+	documented := flag.FindAllString(string(page), -1)
+	slices.Sort(known)
+	for _, name := range slices.Compact(known) {
+		if !slices.Contains(documented, name) {
+			t.Errorf("docs/configuration.md lacks %s", name)
+		}
+	}
+	for _, name := range documented {
+		if !slices.Contains(known, name) {
+			t.Errorf("docs/configuration.md has %s, which no command takes", name)
+		}
+	}
+}
