@@ -30,7 +30,7 @@ func Drift(cat *catalog.Catalog, served []*catalog.Tool, live *catalog.Catalog, 
 					delete(place.required, wireName(scheme.In, scheme.Key))
 				}
 			}
-			changes = slices.Concat(changes, inputChanges(t.Name, sent, taken), compareResponses(t, actual))
+			changes = append(append(changes, inputChanges(t.Name, sent, taken)...), compareResponses(t, actual)...)
 		}
 	}
 	known := map[string]bool{}

@@ -54,6 +54,7 @@ func parse(data []byte) *schema {
 }
 
 func (p *parser) child(source gjson.Result) *schema {
+	// A catalog writes nothing beside a reference.
 	name, ok := strings.CutPrefix(source.Get("$ref").Str, "#/$defs/")
 	if !ok {
 		return p.read(source, newObject())

@@ -32,7 +32,7 @@ func Tools(before, after *catalog.Catalog, known ...Change) []Change {
 	for _, old := range olds {
 		if now := successors[old]; now != nil {
 			kept[now] = true
-			changes = slices.Concat(changes, compareTools(old, now), brokenParts(old, changes))
+			changes = append(append(changes, compareTools(old, now)...), brokenParts(old, changes)...)
 		} else if !slices.ContainsFunc(known, func(c Change) bool { return c.Kind == CompoundBroken && c.Tool == old.Name }) {
 			changes = append(changes, breaking(Removed, old.Name, "removed; it was "+describe(old)))
 		}

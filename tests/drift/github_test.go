@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/tests/internal/harness"
 )
@@ -33,12 +34,15 @@ func BenchmarkDiff(b *testing.B) {
 	for _, older := range []string{"api.github.com", "ghec"} {
 		b.Run(older, func(b *testing.B) {
 			binary := harness.Binary(b)
+			var cpu time.Duration
 			for b.Loop() {
 				command := exec.Command(binary, "diff", github(older), github("api.github.com"))
 				if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
 					b.Fatal(err)
 				}
+				cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 		})
 	}
 }

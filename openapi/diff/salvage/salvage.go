@@ -59,25 +59,27 @@ func drop(doc *spec.Document, err error) (diff.Change, bool) {
 		if !ok {
 			continue
 		}
-		holder := op.Node.Get("x-mcp")
-		key, _, _ := strings.Cut(reason, ":")
-		change := diff.Change{Breaking: true, Kind: diff.OverlayBroken, Tool: holder.Get("name").Str(), Message: err.Error()}
-		if key == "arguments" {
-			holder, key = holder.Get(key), ""
-			for _, m := range holder.Members() {
-				if strings.Contains(reason, strconv.Quote(m.Key)) {
-					key = m.Key
-				}
-			}
-		} else if key != "poll" && key != "resource" {
-			break
-		}
-		if holder.Get(key) != nil {
+		extension := op.Node.Get("x-mcp")
+		if holder, key := culprit(extension, reason); holder.Get(key) != nil {
 			holder.Remove(key)
-			return change, true
+			return diff.Change{Breaking: true, Kind: diff.OverlayBroken, Tool: extension.Get("name").Str(), Message: err.Error()}, true
 		}
 	}
 	return diff.Change{}, false
+}
+
+// culprit finds the setting that a reason names, if it depends on the document.
+func culprit(extension *tree.Node, reason string) (holder *tree.Node, key string) {
+	if key, _, _ = strings.Cut(reason, ":"); key == "poll" || key == "resource" {
+		return extension, key
+	}
+	holder = extension.Get("arguments")
+	for _, m := range holder.Members() {
+		if key == "arguments."+m.Key || key == "arguments" && strings.Contains(reason, strconv.Quote(m.Key)) {
+			return holder, m.Key
+		}
+	}
+	return nil, ""
 }
 
 // An action is an overlay that holds one action of a file.
