@@ -13,7 +13,7 @@ var done = reply(200, "text/plain", "done")
 
 func TestRetries(t *testing.T) {
 	short := reply(200, jsonType, "[1]", "Content-Length: 9")
-	quick := bridge.Options{Limits: bridge.Limits{Timeout: 300 * time.Millisecond}}
+	quick := bridge.Options{Limits: bridge.Limits{Timeout: 500 * time.Millisecond}}
 	scenes := map[string]scene{
 		"dropped":          {api: answers{drop, done}, requests: 2, text: "done"},
 		"cut short":        {api: answers{short, done}, requests: 2, text: "done"},

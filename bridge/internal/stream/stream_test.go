@@ -109,7 +109,8 @@ func TestAnEndlessEventTakesBoundedMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := read(endless{}, unlimited)
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "16 MiB") || used > 3*maxEvent {
+		// Growing by doubling allocates twice the limit, and the race detector twice that.
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "16 MiB") || used > 5*maxEvent {
 			t.Errorf("%s: %v, after allocating %d MiB", name, err, used>>20)
 		}
 	}
