@@ -54,7 +54,7 @@ func (b *Bridge) encode(r Result, params *mcp.CallToolParamsRaw) *wireResult {
 func structure(r Result) json.RawMessage {
 	members := `"result":` + quote(r.Text)
 	if text := strings.TrimSpace(r.Text); json.Valid([]byte(text)) {
-		if members = `"result":` + text; text[0] == '{' {
+		if members = `"result":` + text; text[0] == '{' && !strings.Contains(text, `"_notes"`) {
 			members = strings.TrimSpace(text[1 : len(text)-1])
 		}
 	}

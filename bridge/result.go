@@ -134,8 +134,8 @@ func (c *call) fit(answer response.Answer, o shape.Options, cut func(string, sha
 
 func (c *call) fitStream(answer response.Answer) Result {
 	text, notes := c.maskAnswer(answer)
-	if limit := c.limits.StreamMaxBytes; len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "")
+	if limit := c.limits.StreamMaxBytes; max(len(text), len(answer.Text)) > limit {
+		text = strings.ToValidUTF8(text[:min(limit, len(text))], "")
 		notes = append(notes, fmt.Sprintf("Cut: the text was stopped at its limit of %d bytes, and had more.", limit))
 	}
 	if text == "" {

@@ -15,7 +15,7 @@ func FormatOf(mediaType string) Format {
 		return false
 	}
 	switch {
-	case has("ndjson", "json-seq", "json-lines", "jsonlines") || strings.HasSuffix(subtype, "jsonl"):
+	case has("ndjson", "json-seq", "json-lines", "jsonlines", "stream+json") || strings.HasSuffix(subtype, "jsonl"):
 		return JSONLines
 	case has("json") || kind == "json":
 		return JSON

@@ -42,6 +42,11 @@ func (a *Answer) joinValues() error {
 	}
 }
 
+// isPythonJSON allows the NaN and Infinity that Python writes by default.
+func isPythonJSON(text string) bool {
+	return jsontext.Value(strings.NewReplacer("NaN", "0", "Infinity", "0").Replace(text)).IsValid()
+}
+
 // flawed judges a text that was said to be JSON. One that is whole, such as a
 // bare word or Python's NaN, is still the API's answer.
 func (a *Answer) flawed(err error) error {

@@ -3,6 +3,7 @@ package response
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -53,8 +54,9 @@ func IsStream(r *http.Response, a Answer) bool {
 	return endless && r.StatusCode/100 == 2 && r.StatusCode != http.StatusNoContent && r.Request.Method != http.MethodHead
 }
 
-// Read adds the body. JSON that is cut off is an error, and so is a web page
-// where the document promises JSON.
+// Read adds the body. JSON that is cut off is an error. Where the document
+// promises JSON, so is a web page, and so is a read's answer that only claims to
+// be JSON; after a write, that may be a bare word of success.
 func (a *Answer) Read(r *http.Response, promisesJSON bool) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer release(buffer)
@@ -67,11 +69,17 @@ func (a *Answer) Read(r *http.Response, promisesJSON bool) error {
 	if a.MediaType == "application/json" && a.charset() == "" && a.takeJSON(data, false) == nil {
 		return nil
 	}
+	strict := promisesJSON && r.Request.Method == http.MethodGet && catalog.FormatOf(a.MediaType) == catalog.JSON
 	if len(data) > 0 && a.identify(data) == Binary {
 		a.Kind, a.Data = Binary, bytes.Clone(data)
-		return nil
+	} else if err := a.readText(a.decode(data), promisesJSON); err != nil {
+		return err
 	}
-	return a.readText(a.decode(data), promisesJSON)
+	if strict && (a.Kind == Text && !isPythonJSON(a.Text) || a.MediaType == "application/octet-stream") {
+		a.Notes = nil
+		return fmt.Errorf("the API answered %s with something that is not valid JSON: %s", StatusLine(a.Status), cmp.Or(a.Text, "binary data"))
+	}
+	return nil
 }
 
 // identify mends a media type that is missing or that the bytes contradict, and
