@@ -6,8 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 )
@@ -73,6 +75,9 @@ func serve(ctx context.Context, l net.Listener, h http.Handler, certFile, keyFil
 		// Longer than load balancers keep theirs, so that they are the side that closes.
 		IdleTimeout:    11 * time.Minute,
 		MaxHeaderBytes: 64 << 10,
+		// Not the standard logger, which a program that holds secrets silences:
+		// net/http's client quotes an API's stray bytes there.
+		ErrorLog: log.New(os.Stderr, "", log.LstdFlags),
 	}
 	run := server.Serve
 	if (certFile == "") != (keyFile == "") {

@@ -1,0 +1,3 @@
+// Package service tests the real binary as an HTTP service: starting, stopping,
+// under load and behind nginx.
+package service
