@@ -40,7 +40,7 @@ func TestFailedChecks(t *testing.T) {
 	if err != nil || addFailedChecks(b) != nil {
 		t.Fatal(err)
 	}
-	session := connect(t, b, nil)
+	session := connect(t, b)
 	for _, want := range []string{"health: HTTP 503", "0"} {
 		if got := callText(t, session, "failed_checks", `{}`); got != want {
 			t.Errorf("got %q, want %q", got, want)

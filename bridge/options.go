@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
@@ -105,6 +107,11 @@ func (o *Options) complete() error {
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.HTTPClient == nil {
 		o.HTTPClient = &http.Client{Transport: upstream.NewTransport()}
+	}
+	for from, to := range o.ForwardHeaders {
+		if from == "" || to == "" || strings.ContainsAny(from+to, ": ") || slices.Contains([]string{"host", "content-length", "content-type"}, strings.ToLower(to)) {
+			return fmt.Errorf("the header %q cannot be forwarded as %q", from, to)
+		}
 	}
 	switch {
 	case min(l.Timeout, l.StreamTimeout, l.StreamIdle) < 0 || min(l.MaxChars, l.StreamMaxChunks, l.StreamMaxBytes) < 0:

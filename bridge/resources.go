@@ -48,7 +48,6 @@ func (b *Bridge) offer(set, old *toolset) {
 		b.offerPrompt(p)
 	}
 	if old == nil {
-		b.server.AddReceivingMiddleware(b.refuseForgedState)
 		return
 	}
 	for _, t := range old.served {

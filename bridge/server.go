@@ -28,7 +28,7 @@ func (b *Bridge) newServer(set *toolset) *mcp.Server {
 		Instructions: set.instructions(),
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}, Logging: &mcp.LoggingCapabilities{}}, //nolint:staticcheck // older clients still use logging
 	})
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+	server.AddReceivingMiddleware(b.refuseForgedState, func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
 			defer b.rescue(func(cause error) { result, err = nil, cause })
 			switch req := req.(type) {

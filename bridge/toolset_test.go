@@ -77,13 +77,13 @@ func mirrored(t *testing.T, document string, options bridge.Options) *bridge.Bri
 	return b
 }
 
-func connect(t *testing.T, b *bridge.Bridge, options *mcp.ClientOptions) *mcp.ClientSession {
+func connect(t *testing.T, b *bridge.Bridge) *mcp.ClientSession {
 	t.Helper()
 	near, far := mcp.NewInMemoryTransports()
 	if _, err := b.Server().Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), near, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,11 +127,11 @@ func TestAHiddenToolCannotBeReached(t *testing.T) {
 		{catalog.Filter{Exclude: []string{"tag:orders"}}, "list_stock overview"},
 		{catalog.Filter{Include: []string{"GET", "overview"}}, "get_order list_stock overview"},
 	} {
-		session := connect(t, mirrored(t, shop, bridge.Options{Filter: c.filter}), nil)
+		session := connect(t, mirrored(t, shop, bridge.Options{Filter: c.filter}))
 		if got := listedNames(t, session); got != c.listed {
 			t.Errorf("%+v lists %q, want %q", c.filter, got, c.listed)
 		}
-		searching := connect(t, mirrored(t, shop, bridge.Options{Filter: c.filter, Mode: bridge.Search}), nil)
+		searching := connect(t, mirrored(t, shop, bridge.Options{Filter: c.filter, Mode: bridge.Search}))
 		for _, name := range []string{"create_order", "buy", "reorder"} {
 			for _, got := range []string{
 				callText(t, session, name, `{}`), callText(t, searching, "call_read", `{"name":"`+name+`"}`),
@@ -143,14 +143,14 @@ func TestAHiddenToolCannotBeReached(t *testing.T) {
 			}
 		}
 	}
-	session := connect(t, mirrored(t, shop, bridge.Options{Filter: catalog.Filter{Exclude: []string{"/orders/*"}}}), nil)
+	session := connect(t, mirrored(t, shop, bridge.Options{Filter: catalog.Filter{Exclude: []string{"/orders/*"}}}))
 	if got, want := callText(t, session, "overview", `{"id":"7"}`), `{"order":{"error":"Error: get_order is not served here"},"stock":{"url":"/stock"}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestSearchMode(t *testing.T) {
-	session := connect(t, mirrored(t, shop, bridge.Options{Mode: bridge.Search}), nil)
+	session := connect(t, mirrored(t, shop, bridge.Options{Mode: bridge.Search}))
 	if got, want := listedNames(t, session), "search_tools describe_tool call_read call_write list_stock overview reorder"; got != want {
 		t.Errorf("lists %q, want %q", got, want)
 	}
@@ -176,7 +176,7 @@ func TestSearchMode(t *testing.T) {
 			t.Errorf("%s %s: %q lacks %q", c[0], c[1], got, c[2])
 		}
 	}
-	readOnly := connect(t, mirrored(t, shop, bridge.Options{Mode: bridge.Search, Filter: catalog.Filter{ReadOnly: true}}), nil)
+	readOnly := connect(t, mirrored(t, shop, bridge.Options{Mode: bridge.Search, Filter: catalog.Filter{ReadOnly: true}}))
 	if got := listedNames(t, readOnly); strings.Contains(got, "call_write") {
 		t.Errorf("read-only lists %q", got)
 	}
@@ -197,7 +197,7 @@ func TestAutoModeAndLongLists(t *testing.T) {
 		mode    bridge.Mode
 		listed  int
 	}{{64, 10, "", 64}, {65, 10, "", 3}, {60, 1900, "", 3}, {2500, 1900, bridge.Tools, 2500}} {
-		names := strings.Fields(listedNames(t, connect(t, mirrored(t, operations(c.n, c.size), bridge.Options{Mode: c.mode}), nil)))
+		names := strings.Fields(listedNames(t, connect(t, mirrored(t, operations(c.n, c.size), bridge.Options{Mode: c.mode}))))
 		if slices.Sort(names); len(slices.Compact(names)) != c.listed {
 			t.Errorf("%+v lists %d", c, len(names))
 		}
@@ -209,7 +209,7 @@ func TestAddedToolsStandBesideTheCatalog(t *testing.T) {
 	b.Server().AddTool(&mcp.Tool{Name: "own", InputSchema: json.RawMessage(`{"type":"object"}`)}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		panic("boom")
 	})
-	session := connect(t, b, nil)
+	session := connect(t, b)
 	if names, got := listedNames(t, session), callText(t, session, "own", `{}`); names != "get_order own" || !strings.Contains(got, "boom") {
 		t.Errorf("lists %q; the panic gave %q", names, got)
 	}
@@ -222,6 +222,7 @@ func TestOptionsAreChecked(t *testing.T) {
 		"negative":        {Limits: bridge.Limits{MaxChars: -1}},
 		"base URL":        {BaseURL: "localhost:8051"},
 		"files folder":    {Files: t.TempDir() + "/none"},
+		"forwarded":       {ForwardHeaders: map[string]string{"X-To": "Host"}},
 		"matches no tool": {Filter: catalog.Filter{Exclude: []string{"nope*"}}},
 	} {
 		if _, err := bridge.New(compile(t, shop), options); err == nil || !strings.Contains(err.Error(), says) {

@@ -13,6 +13,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"os"
 	"runtime/debug"
@@ -72,6 +74,8 @@ func (e *ExitError) Unwrap() error { return e.Err }
 // Main runs the command line in os.Args and returns the exit status: 1 if a
 // tool or a check failed, and 2 if the command could not run.
 func (a App) Main() int {
+	// net/http logs stray bytes from the API there, which may hold a secret.
+	log.SetOutput(io.Discard)
 	root := a.command()
 	command, err := root.ExecuteC()
 	if err == nil {

@@ -162,6 +162,10 @@ func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPa
 // withoutURL drops the URL, whose query may hold a key, from net/http's errors.
 func withoutURL(err error) error {
 	if e, ok := errors.AsType[*url.Error](err); ok {
+		if strings.Contains(e.Err.Error(), "malformed ") {
+			// net/http quotes the bytes, which may be left over from another caller's answer.
+			return errors.New("the API's answer is not valid HTTP")
+		}
 		return e.Err
 	}
 	return err
