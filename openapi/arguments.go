@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
@@ -24,6 +25,8 @@ type argument struct {
 	catalog.Arg
 	schema *schema.Schema
 	named  bool
+	// An unlisted argument is taken, but left out of the schema.
+	unlisted bool
 }
 
 func (c *compiler) input(op *operation) (*input, error) {
@@ -35,6 +38,7 @@ func (c *compiler) input(op *operation) (*input, error) {
 	}
 	in.matchPath(op.Path)
 	body := in.readBody(c, op)
+	in.unlistPlumbing()
 	nameParameters(in.arguments, len(body) == 1 && body[0].In == catalog.WholeBody)
 	in.arguments = append(in.arguments, body...)
 	return in, in.customise(op.extension.Arguments)
@@ -45,11 +49,22 @@ func (in *input) schema() *schema.Schema {
 	for _, a := range in.arguments {
 		p := schema.Property{Name: a.Name, Schema: a.schema, Required: a.Required}
 		if a.Required && a.In == catalog.BodyField && !in.body.Required {
-			p.Required, p.Schema = false, a.schema.Copy()
-			p.Schema.Description = strings.TrimSpace("Required in a body. " + p.Schema.Description)
+			p.Required, p.Schema = false, noted(p.Schema, "Required in a body.")
 		}
-		s.Properties = append(s.Properties, p)
+		// Cleaning leaves nothing of a name in another script.
+		if a.Name != a.Wire && strings.ContainsFunc(a.Wire, func(r rune) bool { return r > unicode.MaxASCII }) {
+			p.Schema = noted(p.Schema, a.Wire+".")
+		}
+		if !a.unlisted {
+			s.Properties = append(s.Properties, p)
+		}
 	}
+	return s
+}
+
+func noted(s *schema.Schema, note string) *schema.Schema {
+	s = s.Copy()
+	s.Description = strings.TrimSpace(note + " " + s.Description)
 	return s
 }
 
@@ -83,8 +98,11 @@ func (in *input) addParameter(c *compiler, node *tree.Node) {
 		source = node
 	}
 	s := c.requests.Convert(source).Copy()
+	if a.In == catalog.Path && s.Is("object") && s.Properties == nil && s.Additional == nil {
+		s = &schema.Schema{Description: s.Description} // a class that is written as text, such as a version
+	}
 	s.Nullable = false // null is always taken, and means absent
-	s.Description = cmp.Or(schema.Tidy(node.Get("description").Str()), s.Description)
+	s.Description = cmp.Or(c.requests.Text(node.Get("description")), s.Description)
 	if node.Get("deprecated").True() {
 		s.Description = schema.MarkDeprecated(s.Description)
 	}
@@ -109,12 +127,13 @@ func (in *input) matchPath(template string) {
 	for _, variable := range variables {
 		// {+name}, {name+}, {*name} and {name=things/*} all span segments.
 		name, pattern, _ := strings.Cut(strings.Trim(variable, "+*"), "=")
-		a := in.find(catalog.Path, variable, name)
+		a := in.find(catalog.Path, variable, name, true)
 		a.Wire, a.Slashes = variable, a.Slashes || strings.Trim(variable, "+*") != variable || strings.Contains(pattern, "/")
 	}
 	for pair := range strings.SplitSeq(query, "&") {
 		if key, value, _ := strings.Cut(pair, "="); strings.HasPrefix(value, "{") {
-			a := in.find(catalog.Query, key, strings.Trim(value, "{}"))
+			name := strings.Trim(value, "{}")
+			a := in.find(catalog.Query, key, name, !slices.Contains(variables, name))
 			a.In, a.Wire, a.Style = catalog.Query, key, "form"
 		}
 	}
@@ -128,9 +147,10 @@ func (in *input) matchPath(template string) {
 }
 
 // find returns the parameter behind a variable, adding one if none is declared.
-func (in *input) find(place catalog.Place, wire, name string) *argument {
+// A path parameter of that name will do if orPath is set.
+func (in *input) find(place catalog.Place, wire, name string, orPath bool) *argument {
 	i := slices.IndexFunc(in.arguments, func(a argument) bool {
-		return a.In == place && a.Wire == wire || (a.In == place || a.In == catalog.Path) && a.Wire == name
+		return a.In == place && a.Wire == wire || (a.In == place || orPath && a.In == catalog.Path) && a.Wire == name
 	})
 	if i < 0 {
 		i = len(in.arguments)

@@ -79,12 +79,16 @@ func (in *input) readBody(c *compiler, op *operation) []argument {
 	in.body = &m.Body
 	in.body.Required = node.Get("required").True()
 	s := in.bodySchema(c, m)
+	if s.Closed && s.Fields() == nil && !in.body.Required { // it could only be empty
+		in.body = nil
+		return nil
+	}
 	if fields := in.fields(s); fields != nil {
 		in.other, in.body.Open = s.Additional, s.Additional != nil
 		return fields
 	}
 	s = s.Copy()
-	s.Description = cmp.Or(s.Description, schema.Tidy(node.Get("description").Str()))
+	s.Description = cmp.Or(s.Description, c.requests.Text(node.Get("description")))
 	// An object with nothing to say about its keys can be left out.
 	empty := s.Is("object") && len(s.Fields()) == 0 && s.AnyOf == nil && s.Additional == nil
 	return []argument{{Arg: catalog.Arg{Name: "body", In: catalog.WholeBody, Required: in.body.Required && !empty}, schema: s}}
@@ -115,8 +119,11 @@ func (in *input) bodySchema(c *compiler, m media) *schema.Schema {
 			}
 			in.body.Encodings[e.Key] = encoding
 		}
+		if m.schema.Types != nil && !slices.Contains(m.schema.Types, "object") { // a form has nothing but fields
+			return &schema.Schema{Types: []string{"object"}, Description: m.schema.Description, Additional: &schema.Schema{}}
+		}
 		if m.Format == catalog.Multipart {
-			return in.withFiles(m.schema, 2)
+			return in.withFiles(m.schema, map[*schema.Schema]*schema.Schema{})
 		}
 	case catalog.JSON:
 	}
@@ -146,8 +153,12 @@ func fileSchema(s *schema.Schema) *schema.Schema {
 }
 
 // withFiles gives a multipart body's files, in its unions too, their own schema.
-func (in *input) withFiles(s *schema.Schema, depth int) *schema.Schema {
-	s = s.Copy()
+func (in *input) withFiles(source *schema.Schema, done map[*schema.Schema]*schema.Schema) *schema.Schema {
+	if done[source] != nil {
+		return done[source]
+	}
+	s := source.Copy()
+	done[source] = s
 	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
 	for i, p := range s.Properties {
 		encoding := in.body.Encodings[p.Name]
@@ -163,15 +174,18 @@ func (in *input) withFiles(s *schema.Schema, depth int) *schema.Schema {
 			s.Properties[i].Schema = &schema.Schema{Types: []string{"array"}, Description: p.Schema.Description, Items: fileSchema(p.Schema.Items)}
 		}
 	}
-	for i := 0; depth > 0 && i < len(s.AnyOf); i++ {
-		s.AnyOf[i] = in.withFiles(s.AnyOf[i], depth-1)
+	for i, branch := range s.AnyOf {
+		s.AnyOf[i] = in.withFiles(branch, done)
 	}
 	return s
 }
 
+// maxFields is how many of a body's fields may become arguments.
+const maxFields = 1000
+
 // fields returns nil unless the body's fields can stand beside the parameters.
 func (in *input) fields(s *schema.Schema) []argument {
-	if !s.Is("object") || s.Properties == nil {
+	if !s.Is("object") || s.Properties == nil || len(s.Fields()) > maxFields {
 		return nil
 	}
 	taken, own := map[string]bool{}, map[string]bool{}

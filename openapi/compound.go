@@ -24,7 +24,7 @@ func (e *CompoundError) Unwrap() error { return e.Err }
 func (c *compiler) addCompounds(cat *catalog.Catalog, compounds ordered[compoundExtension]) error {
 	var tools []*catalog.Tool
 	for _, x := range compounds {
-		tool, err := c.compound(cat, x.name, x.value)
+		tool, err := c.compound(x.name, x.value)
 		if err != nil {
 			return &CompoundError{x.name, err}
 		}
@@ -34,11 +34,16 @@ func (c *compiler) addCompounds(cat *catalog.Catalog, compounds ordered[compound
 	return nil
 }
 
-func (c *compiler) compound(cat *catalog.Catalog, name string, x compoundExtension) (*catalog.Tool, error) {
+func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, error) {
 	if len(x.Parts) == 0 {
 		return nil, errors.New("it has no parts")
 	}
-	declared := c.requests.Convert(tree.Raw(cmp.Or(string(x.Input), "{}")))
+	c.requests.Limit()
+	source := tree.Raw(cmp.Or(string(x.Input), "{}"))
+	declared := c.requests.Convert(source)
+	if len(source.Members()) > 0 && declared.Properties == nil && source.Get("type").Str() != "object" || source.Kind() != tree.Object {
+		return nil, errors.New("input must be the schema of an object, with its arguments under properties")
+	}
 	input := &schema.Schema{Types: []string{"object"}, Properties: append([]schema.Property{}, declared.Fields()...)}
 	detail := &catalog.Detail{Description: x.Description}
 	for _, p := range input.Properties {
@@ -47,14 +52,17 @@ func (c *compiler) compound(cat *catalog.Catalog, name string, x compoundExtensi
 		}
 		detail.Args = append(detail.Args, catalog.Arg{Name: p.Name, Required: p.Required})
 	}
-	detail.Input, _ = schema.Listed(input)
+	var broken []error
+	if detail.Input, broken = schema.Listed(input); broken != nil {
+		return nil, fmt.Errorf("input: %w", broken[0])
+	}
 	tool := &catalog.Tool{
 		Name: name, Summary: schema.FirstSentence(x.Description), Text: x.Description,
 		ReadOnly: true, Idempotent: true, Hidden: x.Hide, Pinned: true,
 		Detail: catalog.Ready(detail), Shapes: catalog.Ready(&catalog.Shapes{Input: schema.Deep(input)}),
 	}
 	for _, p := range x.Parts {
-		target := cat.Tool(p.value.Tool)
+		target := c.tools[p.value.Tool]
 		if target == nil {
 			return nil, fmt.Errorf("part %s: there is no operation named %q", p.name, p.value.Tool)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -66,23 +65,43 @@ func (a *argument) customise(x argumentExtension) error {
 	a.schema = a.schema.Copy()
 	a.Name, a.Message, a.Slashes = cmp.Or(x.Name, a.Name), x.Message, choose(x.Slashes, a.Slashes)
 	a.schema.Description = cmp.Or(x.Description, a.schema.Description)
-	if x.Default != nil {
-		a.Default, a.Required = []byte(x.Default), false
-		a.schema.Set("default", tree.Raw(string(x.Default)))
-		a.schema.Set("examples", nil)
+	a.unlisted = false
+	if x.Schema != nil {
+		if err := a.guard(x.Schema); err != nil {
+			return fmt.Errorf("schema: %w", err)
+		}
+	} else if x.Message != "" {
+		return errors.New("message needs a schema, whose refusal it explains")
 	}
-	if x.Schema == nil {
+	if x.Default == nil {
 		return nil
 	}
-	if err := validate.Strict(x.Schema); err != nil {
-		return fmt.Errorf("schema: %w", err)
+	a.Default, a.Required = []byte(x.Default), false
+	a.schema.Set("default", tree.Raw(string(x.Default)))
+	a.schema.Set("examples", nil)
+	if problems := validate.Compile(a.Guard).Check(string(x.Default), "default"); problems != nil {
+		return errors.New(problems[0].String())
 	}
-	a.Guard = []byte(x.Schema)
-	// The guard is checked by itself; showing its plain keywords spares the
-	// model a refused call.
-	for _, m := range tree.Raw(string(x.Schema)).Members() {
-		if !slices.Contains([]string{"type", "description", "format", "properties", "required", "additionalProperties", "items", "prefixItems", "anyOf"}, m.Key) {
-			a.schema.Set(m.Key, m.Value)
+	return nil
+}
+
+// guard adds a schema that is checked by itself. Showing its plain keywords
+// spares the model a refused call.
+func (a *argument) guard(schema []byte) error {
+	if err := validate.Strict(schema); err != nil {
+		return err
+	}
+	a.Guard = schema
+	for _, m := range tree.Raw(string(schema)).Members() {
+		switch m.Key {
+		case "type", "description", "format", "default", "examples", "$ref", "$defs",
+			"properties", "required", "additionalProperties", "items", "prefixItems", "anyOf":
+		case "enum":
+			a.schema.SetEnum(m.Value.Items())
+		default:
+			if !m.Value.MayHold("$ref") {
+				a.schema.Set(m.Key, m.Value)
+			}
 		}
 	}
 	return nil

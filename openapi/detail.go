@@ -16,7 +16,7 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 	listed, broken := schema.Listed(in.schema())
 	x := op.extension
 	detail := &catalog.Detail{
-		Description: op.description(), Input: listed, Body: in.body,
+		Description: c.description(op), Input: listed, Body: in.body,
 		Accept:   c.accept(op),
 		Server:   cmp.Or(c.doc.Server(op.Node), c.doc.Server(op.Item)),
 		Security: c.security(op),
@@ -48,29 +48,6 @@ func (c *compiler) shapes(op *operation) *catalog.Shapes {
 	return shapes
 }
 
-func (op *operation) description() string {
-	if op.extension.Description != "" {
-		return op.extension.Description
-	}
-	summary, text := op.summary(), schema.Tidy(op.tool.Text)
-	switch {
-	case text == "":
-		text = cmp.Or(summary, op.String())
-	case summary != "" && !schema.Repeats(summary, op.tool.Name) && !says(schema.FirstSentence(text), summary):
-		text = summary + ". " + text
-	}
-	if op.tool.Deprecated {
-		return schema.MarkDeprecated(text)
-	}
-	return text
-}
-
-// says reports whether a sentence holds every word of the summary.
-func says(sentence, summary string) bool {
-	sentence = strings.ToLower(sentence)
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(summary)), func(word string) bool { return !strings.Contains(sentence, word) })
-}
-
 func (c *compiler) successContent(op *operation) []tree.Member {
 	var content []tree.Member
 	for _, response := range c.doc.Successes(op.Operation) {
@@ -93,7 +70,7 @@ func (c *compiler) accept(op *operation) string {
 			if json == "" || mediaType == "application/json" {
 				json = mediaType
 			}
-		case !slices.Contains(others, mediaType):
+		case len(others) < 16 && !slices.Contains(others, mediaType):
 			others = append(others, mediaType)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -133,21 +131,14 @@ func decodeExtension[T operationExtension | rootExtension](n *tree.Node, into *T
 	return fmt.Errorf("%s: it must be %s", where(e.JSONPointer), wanted[e.GoType.Kind()])
 }
 
-func (op *operation) readExtension() error {
-	if op.Item.Get("x-mcp") != nil {
-		return errors.New("x-mcp belongs on the operation, not on its path")
-	}
-	return decodeExtension(op.Node.Get("x-mcp"), &op.extension)
-}
-
 func readRootExtension(n *tree.Node) (rootExtension, error) {
 	var x rootExtension
 	if err := decodeExtension(n, &x); err != nil {
 		return x, err
 	}
 	for _, p := range x.Prompts {
-		if p.value.Text == "" {
-			return x, fmt.Errorf("x-mcp.prompts.%s: it has no text", p.name)
+		if err := p.value.check(); err != nil {
+			return x, fmt.Errorf("x-mcp.prompts.%s: %w", p.name, err)
 		}
 	}
 	return x, nil
@@ -159,69 +150,4 @@ func (x rootExtension) prompts() []catalog.Prompt {
 		prompts = append(prompts, catalog.Prompt{Name: p.name, Description: p.value.Description, Arguments: p.value.Arguments, Text: p.value.Text})
 	}
 	return prompts
-}
-
-// checkExtension finds, at load, every name in x-mcp that matches nothing.
-func (c *compiler) checkExtension(op *operation, cat *catalog.Catalog) error {
-	x := op.extension
-	if x.Arguments != nil {
-		if _, err := c.input(op); err != nil {
-			return err
-		}
-	}
-	if r := x.Resource; r != nil {
-		if valid, _ := regexp.MatchString(`^[a-z][a-z0-9+.-]*://(?:[\w./~-]|\{\w+\})+$`, r.URI); !valid || !op.tool.ReadOnly {
-			return errors.New("resource: it needs a read-only tool and a uri such as api://things/{id}")
-		}
-		if err := hasArguments(op.tool, catalog.Variables(r.URI)); err != nil {
-			return fmt.Errorf("resource: %w", err)
-		}
-	}
-	if x.Poll != nil {
-		if err := checkPoll(x.Poll, cat); err != nil {
-			return fmt.Errorf("poll: %w", err)
-		}
-	}
-	return nil
-}
-
-func checkPoll(poll *catalog.Poll, cat *catalog.Catalog) error {
-	if poll.Tool == "" || poll.Status == "" || len(poll.Running) == 0 || len(poll.Arguments) == 0 {
-		return errors.New("it needs tool, arguments, status and running")
-	}
-	var arguments []string
-	for name := range poll.Arguments {
-		arguments = append(arguments, name)
-	}
-	for _, name := range []string{poll.Tool, poll.Cancel} {
-		switch tool := cat.Tool(name); {
-		case name == "":
-		case tool == nil:
-			return fmt.Errorf("there is no tool %q", name)
-		case name == poll.Tool && !tool.ReadOnly:
-			return fmt.Errorf("%s is not read-only, so it cannot be called again and again", name)
-		default:
-			if err := hasArguments(tool, arguments); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// hasArguments checks that the names are all that a call of the tool needs.
-func hasArguments(tool *catalog.Tool, names []string) error {
-	detail := tool.Detail()
-	for _, name := range names {
-		known := slices.ContainsFunc(detail.Args, func(a catalog.Arg) bool { return a.Name == name })
-		if !known && name != "_fields" && (detail.Body == nil || !detail.Body.Open) {
-			return fmt.Errorf("%s has no argument %q", tool.Name, name)
-		}
-	}
-	for _, a := range detail.Args {
-		if a.Required && !slices.Contains(names, a.Name) && (a.In != catalog.BodyField || detail.Body.Required) {
-			return fmt.Errorf("%s requires the argument %q", tool.Name, a.Name)
-		}
-	}
-	return nil
 }

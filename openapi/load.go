@@ -37,6 +37,10 @@ type compiler struct {
 	// secured says that the document assigns its schemes somewhere.
 	secured bool
 	schemes []catalog.Scheme
+	// tools holds the operations' tools and their aliases, by name.
+	tools map[string]*catalog.Tool
+	// repeats counts the operations that have each paragraph of boilerplate.
+	repeats func() map[string]int
 
 	mu                  sync.Mutex // guards the converters
 	requests, responses *schema.Converter
@@ -72,6 +76,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 			return nil, fmt.Errorf("%s: %w", op, err)
 		}
 	}
+	c.repeats = sync.OnceValue(func() map[string]int { return countBoilerplate(operations) })
 	extension, err := readRootExtension(root.Get("x-mcp"))
 	if err != nil {
 		return nil, err
@@ -82,18 +87,26 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 	for _, op := range operations {
 		cat.Tools = append(append(cat.Tools, op.tool), op.aliases()...)
 	}
+	c.tools = make(map[string]*catalog.Tool, len(cat.Tools))
+	for _, t := range cat.Tools {
+		c.tools[t.Name] = t
+	}
+	resources := map[string]bool{}
 	for _, op := range operations {
-		if err := c.checkExtension(op, cat); err != nil {
+		if err := c.checkExtension(op, resources); err != nil {
 			return nil, fmt.Errorf("%s: x-mcp: %w", op, err)
 		}
 	}
 	cat.Instructions, cat.Prompts = extension.Instructions, extension.prompts()
-	return cat, c.addCompounds(cat, extension.Compounds)
+	if err := c.addCompounds(cat, extension.Compounds); err != nil {
+		return nil, err
+	}
+	return cat, nil
 }
 
 func (c *compiler) operation(found spec.Operation) (*operation, error) {
 	op := &operation{Operation: found}
-	if err := op.readExtension(); err != nil {
+	if err := decodeExtension(op.Node.Get("x-mcp"), &op.extension); err != nil {
 		return nil, err
 	}
 	x := op.extension
@@ -145,6 +158,8 @@ func lazy[T catalog.Detail | catalog.Shapes](c *compiler, build func() *T) func(
 	return sync.OnceValue(func() *T {
 		c.mu.Lock()
 		defer c.mu.Unlock()
+		c.requests.Limit()
+		c.responses.Limit()
 		return build()
 	})
 }

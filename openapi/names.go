@@ -15,6 +15,7 @@ import (
 const (
 	maxDerivedName = 48
 	maxName        = 64
+	hashLength     = len("_0000")
 )
 
 // assignNames gives every operation a unique name. Each party to a clash gets
@@ -49,6 +50,7 @@ func assignNames(operations []*operation, compounds ordered[compoundExtension]) 
 	}
 	for _, op := range operations {
 		if name := op.tool.Name; op.extension.Name == "" && (uses[name] > 1 || len(name) > maxDerivedName) {
+			name = abridge(name, op.Operation, maxDerivedName-hashLength)
 			for salt := ""; salt == "" || uses[op.tool.Name] > 1; salt += "+" {
 				op.tool.Name = hashed(name, op.String()+salt, maxDerivedName)
 				uses[op.tool.Name]++
@@ -58,23 +60,10 @@ func assignNames(operations []*operation, compounds ordered[compoundExtension]) 
 	return nil
 }
 
-// hashed keeps both ends of a long name: the front often names the resource
-// and the back what is done to it.
+// hashed ends a name, cut if need be, in a short hash of its identity.
 func hashed(name, identity string, limit int) string {
 	sum := sha256.Sum256([]byte(identity))
-	suffix := "_" + hex.EncodeToString(sum[:2])
-	if room := limit - len(suffix); len(name) > room {
-		head, tail := name[:room/2], name[len(name)-(room-room/2-1):]
-		if i := strings.LastIndexByte(head, '_'); i > 0 {
-			head = head[:i]
-			tail = name[len(name)-(room-i-1):]
-		}
-		if _, rest, ok := strings.Cut(tail, "_"); ok {
-			tail = rest
-		}
-		name = head + "_" + tail
-	}
-	return name + suffix
+	return name[:min(len(name), limit-hashLength)] + "_" + hex.EncodeToString(sum[:2])
 }
 
 func isUpper(r rune) bool { return r >= 'A' && r <= 'Z' }
@@ -104,7 +93,8 @@ func cleanName(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !isAlnum(r) && r != '_' && r != '-' && r != '.' })
 	clean := cmp.Or(strings.Join(words, "_"), "arg")
 	if len(clean) > maxName {
-		return hashed(clean, name, maxName)
+		// Both ends tell: filter.a.b.c.gte and filter.a.b.c.lte.
+		return hashed(clean[:maxName/2-hashLength]+"_"+clean[len(clean)-maxName/2+1:], name, maxName)
 	}
 	return clean
 }
@@ -123,7 +113,7 @@ func nameParameters(params []argument, reserveBody bool) {
 		}
 		places[p.Name] = p.In
 	}
-	taken := map[string]bool{}
+	taken, numbers := map[string]bool{}, map[string]int{}
 	// A name that needed no change has the first claim to itself.
 	for _, unchanged := range []bool{true, false} {
 		for i := range params {
@@ -136,8 +126,9 @@ func nameParameters(params []argument, reserveBody bool) {
 				base += "_" + string(p.In)
 			}
 			p.Name, p.named = cleanName(base), true
-			for n := 2; taken[p.Name]; n++ {
-				p.Name = cleanName(base + "_" + strconv.Itoa(n))
+			for taken[p.Name] {
+				numbers[base]++
+				p.Name = cleanName(base + "_" + strconv.Itoa(1+numbers[base]))
 			}
 			taken[p.Name] = true
 		}

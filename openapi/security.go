@@ -49,22 +49,39 @@ func (c *compiler) readSchemes() []catalog.Scheme {
 // security follows the document's requirements. One that assigns its schemes
 // to nothing is taken to mean them for everything.
 func (c *compiler) security(op *operation) [][]string {
-	var alternatives [][]string
-	if !c.secured && op.Node.Get("security") == nil {
-		for _, scheme := range c.schemes {
-			alternatives = append(alternatives, []string{scheme.Name})
+	requirements := op.Node.Get("security")
+	if requirements.Kind() != tree.Array {
+		if requirements = c.doc.Root.Get("security"); !c.secured {
+			return c.anyScheme()
 		}
 	}
-	for _, requirement := range cmp.Or(op.Node.Get("security"), c.doc.Root.Get("security")).Items() {
+	var alternatives [][]string
+	undeclared := false
+	for _, requirement := range requirements.Items() {
 		var names []string
 		for _, m := range requirement.Value.Members() {
-			if c.doc.Follow(c.declaredSchemes().Get(m.Key)).Get("type").Str() != "mutualTLS" {
+			scheme := c.doc.Follow(c.declaredSchemes().Get(m.Key))
+			if scheme == nil {
+				undeclared = true
+			} else if !strings.EqualFold(scheme.Get("type").Str(), "mutualTLS") {
 				names = append(names, m.Key)
 			}
 		}
 		if names != nil {
 			alternatives = append(alternatives, names)
 		}
+	}
+	// The operation needs a credential, though its scheme is misspelt or missing.
+	if undeclared && alternatives == nil {
+		return c.anyScheme()
+	}
+	return alternatives
+}
+
+func (c *compiler) anyScheme() [][]string {
+	var alternatives [][]string
+	for _, scheme := range c.schemes {
+		alternatives = append(alternatives, []string{scheme.Name})
 	}
 	return alternatives
 }

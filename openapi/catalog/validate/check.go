@@ -36,8 +36,8 @@ func (s *Schema) Mend(value, path string) (string, []Problem) {
 func (s *Schema) Takes(kind string) bool { return s != nil && slices.Contains(s.types, kind) }
 
 func (s *Schema) run(value, path string, mend bool) (string, []Problem) {
-	// Nested unions can multiply the work without end. Past this much, the
-	// rest is left to the API.
+	// Unions of references can multiply the work without end. Past this much,
+	// what references name is left to the API.
 	c := checker{mend: mend, fuel: 1<<20 + 256*len(value)}
 	return c.value(s, gjson.Parse(value), path), c.problems
 }
@@ -46,6 +46,7 @@ func (s *Schema) run(value, path string, mend bool) (string, []Problem) {
 const (
 	maxProblems = 50
 	maxDepth    = 400
+	maxPath     = 200
 )
 
 type checker struct {
@@ -62,13 +63,13 @@ func (c *checker) fail(path, format string, a ...any) {
 
 // value checks v and returns its JSON, mended.
 func (c *checker) value(s *Schema, v gjson.Result, path string) string {
-	if c.fuel -= 16 + len(v.Raw); s == nil || c.fuel < 0 || c.depth > maxDepth {
+	if c.fuel -= 16 + len(v.Raw); s == nil || len(c.problems) >= maxProblems {
 		return v.Raw
 	}
 	c.depth++
 	defer func() { c.depth-- }()
-	if s.ref != nil {
-		return c.value(s.ref, v, path)
+	if s.ref != nil && c.fuel > 0 && c.depth < maxDepth {
+		v = gjson.Parse(c.value(s.ref, v, path))
 	}
 	if !s.allows(v) {
 		inner, ok := unwrap(v)
@@ -94,6 +95,17 @@ func (c *checker) value(s *Schema, v gjson.Result, path string) string {
 		raw = c.union(s.anyOf, gjson.Parse(raw), path)
 	}
 	return raw
+}
+
+// below extends a path, within a length that keeps the work linear.
+func below(path, separator, step string) string {
+	if len(path) > maxPath {
+		path = "…" + strings.ToValidUTF8(path[len(path)-maxPath/2:], "")
+	}
+	if len(step) > maxPath {
+		step = "(a long key)"
+	}
+	return path + separator + step
 }
 
 func unwrap(v gjson.Result) (gjson.Result, bool) {
@@ -171,17 +183,17 @@ func (c *checker) object(s *Schema, v gjson.Result, path string) string {
 	v.ForEach(func(key, member gjson.Result) bool {
 		present[key.Str] = true
 		switch schema := s.Property(key.Str); {
-		case schema == nil:
+		case schema == nil, len(c.problems) >= maxProblems:
 		case schema.never:
-			c.fail(path+"."+key.Str, "unknown key%s", Suggest(key.Str, s.names))
+			c.fail(below(path, ".", key.Str), "unknown key%s", Suggest(key.Str, s.names))
 		default:
-			out.put(member, c.value(schema, member, path+"."+key.Str))
+			out.put(member, c.value(schema, member, below(path, ".", key.Str)))
 		}
 		return true
 	})
 	for _, name := range s.required {
-		if !present[name] {
-			c.fail(path+"."+name, "%s", s.Property(name).Missing())
+		if !present[name] && len(c.problems) < maxProblems {
+			c.fail(below(path, ".", name), "%s", s.Property(name).Missing())
 		}
 	}
 	c.count(s, "Properties", len(present), path)
@@ -196,7 +208,7 @@ func (c *checker) array(s *Schema, v gjson.Result, path string) string {
 			schema = s.prefix[n]
 		}
 		if schema != nil {
-			out.put(item, c.value(schema, item, path+"["+strconv.Itoa(n)+"]"))
+			out.put(item, c.value(schema, item, below(path, "[", strconv.Itoa(n)+"]")))
 		}
 		if s.unique {
 			if seen[item.Raw] {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -32,7 +31,7 @@ func (s *Schema) allows(v gjson.Result) bool {
 }
 
 func (c *checker) scalar(s *Schema, v gjson.Result, path string) {
-	if s.enum != nil && !slices.ContainsFunc(s.enum, func(allowed gjson.Result) bool { return equal(allowed, v) }) {
+	if s.enum != nil && !s.lists(v) {
 		c.fail(path, "must be %s, not %s%s", s.expected(), show(v), s.nearestValue(v))
 	}
 	if v.Type == gjson.String {

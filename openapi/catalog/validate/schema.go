@@ -7,6 +7,7 @@ package validate
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,6 +60,18 @@ func (s *Schema) Property(name string) *Schema {
 	return s.additional
 }
 
+// narrow allows only these values, of those allowed so far.
+func (s *Schema) narrow(values []gjson.Result) {
+	if s.enum != nil {
+		values = slices.DeleteFunc(values, func(v gjson.Result) bool { return !s.lists(v) })
+	}
+	s.enum, s.never = values, len(values) == 0
+}
+
+func (s *Schema) lists(v gjson.Result) bool {
+	return slices.ContainsFunc(s.enum, func(allowed gjson.Result) bool { return equal(allowed, v) })
+}
+
 type compiler struct {
 	defs     map[string]*Schema
 	problems []error
@@ -96,12 +109,18 @@ func (c *compiler) schema(n gjson.Result) *Schema {
 }
 
 func (c *compiler) list(keyword string, n gjson.Result) []*Schema {
-	c.need(n.IsArray(), keyword, "must be a list")
+	c.need(n.IsArray() && len(n.Array()) > 0, keyword, "must be a list of schemas")
 	var list []*Schema
 	for _, item := range n.Array() {
 		list = append(list, c.schema(item))
 	}
 	return list
+}
+
+func (c *compiler) limit(s *Schema, key string, value gjson.Result, fits bool, what string) {
+	if c.need(value.Type == gjson.Number && fits, key, "must be "+what) {
+		s.limits = append(s.limits, limit{key, value})
+	}
 }
 
 func (c *compiler) keyword(s *Schema, key string, value gjson.Result) {
@@ -115,29 +134,34 @@ func (c *compiler) keyword(s *Schema, key string, value gjson.Result) {
 		}
 	case "enum":
 		if c.need(value.IsArray() && len(value.Array()) > 0, key, "must be a list of values") {
-			s.enum = value.Array()
+			s.narrow(value.Array())
 		}
 	case "const":
-		s.enum = []gjson.Result{value}
+		s.narrow([]gjson.Result{value})
 	case "pattern":
+		c.need(value.Type == gjson.String, key, "must be text")
 		var err error
 		if s.pattern, err = regexp.Compile(value.String()); err != nil {
 			c.need(false, key, "is not one that Go can check: "+strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 		}
-	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-		"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
-		if c.need(value.Type == gjson.Number, key, "must be a number") {
-			s.limits = append(s.limits, limit{key, value})
-		}
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum":
+		c.limit(s, key, value, true, "a number")
+	case "multipleOf":
+		c.limit(s, key, value, value.Num > 0, "a number above 0")
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties":
+		c.limit(s, key, value, value.Num >= 0 && value.Num == math.Trunc(value.Num), "a count")
 	case "uniqueItems":
+		c.need(value.IsBool(), key, "must be true or false")
 		s.unique = value.Bool()
 	case "properties":
+		c.need(value.IsObject(), key, "must be a map")
 		s.properties = map[string]*Schema{}
 		value.ForEach(func(name, property gjson.Result) bool {
 			s.names, s.properties[name.Str] = append(s.names, name.Str), c.schema(property)
 			return true
 		})
 	case "required":
+		c.need(value.IsArray(), key, "must be a list")
 		for _, name := range value.Array() {
 			s.required = append(s.required, name.String())
 		}

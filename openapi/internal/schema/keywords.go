@@ -2,18 +2,26 @@ package schema
 
 import (
 	"cmp"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 )
 
 // Longer defaults, examples and quoted patterns cost more than they teach.
-const maxSample = 80
+const (
+	maxSample  = 80
+	maxPattern = 400
+)
 
-func (s *Schema) readKeywords(parts []*tree.Node) {
+func (s *Schema) readLimits(c *Converter, parts []*tree.Node) {
+	c.fuel -= len(first(parts, "enum").Items())
 	hasEnum := s.readEnum(parts)
 	if s.allows("integer") || s.allows("number") {
 		s.readBound(parts, "minimum", "exclusiveMinimum")
@@ -35,6 +43,9 @@ func (s *Schema) readKeywords(parts []*tree.Node) {
 	if s.allows("object") {
 		s.readCounts(parts, "minProperties", "maxProperties")
 	}
+}
+
+func (s *Schema) readSamples(parts []*tree.Node) {
 	if value := s.fit(first(parts, "default")); value.Kind() > tree.Null && len(value.JSON()) <= maxSample && string(value.JSON()) != `""` {
 		s.Set("default", value)
 	}
@@ -51,9 +62,13 @@ func (s *Schema) SetExample(example *tree.Node) {
 	if !s.Is("string") || example.Kind() != tree.String || text == "" || text == "string" || len(text) > maxSample || strings.Contains(s.Description, text) {
 		return
 	}
-	if !slices.ContainsFunc(s.Keywords, func(m tree.Member) bool { return m.Key == "enum" || m.Key == "default" }) && !wellKnown(s.Format) {
+	if !s.has("enum") && !s.has("default") && !wellKnown(s.Format) {
 		s.Set("examples", tree.NewArray(example))
 	}
+}
+
+func (s *Schema) has(keyword string) bool {
+	return slices.ContainsFunc(s.Keywords, func(m tree.Member) bool { return m.Key == keyword })
 }
 
 func wellKnown(format string) bool {
@@ -67,9 +82,14 @@ func (s *Schema) readEnum(parts []*tree.Node) bool {
 	}
 	// Azure marks the lists that are mere suggestions.
 	if first(parts, "x-ms-enum").Get("modelAsString").True() && len(values) > 0 {
-		s.Description = strings.TrimSpace(s.Description + " Known values: " + strings.Join(first(parts, "enum").Strings(), ", "))
+		s.Description = strings.TrimSpace(s.Description + " Known values: " + Shorten(strings.Join(first(parts, "enum").Strings(), ", "), maxDescription))
 		return false
 	}
+	return s.SetEnum(values)
+}
+
+// SetEnum lists each value once, and reports whether they make a list.
+func (s *Schema) SetEnum(values []tree.Member) bool {
 	enum, seen := tree.NewArray(), map[string]bool{}
 	for _, item := range values {
 		value := s.fit(item.Value)
@@ -104,7 +124,10 @@ func (s *Schema) fit(n *tree.Node) *tree.Node {
 	case kind <= tree.Null,
 		kind == tree.String && s.allows("string"), kind == tree.Number && numeric, kind == tree.Bool && s.allows("boolean"),
 		kind == tree.Array && s.allows("array"), kind == tree.Object && s.allows("object"):
-		return n
+		// A repeated key or half a surrogate pair could cost a client its whole list.
+		if kind < tree.String || jsontext.Value(n.JSON()).IsValid() {
+			return n
+		}
 	case kind < tree.String && s.allows("string"):
 		return tree.Text(n.Str())
 	case kind == tree.String && s.allows("boolean") && (n.Str() == "true" || n.Str() == "false"):
@@ -140,7 +163,8 @@ func typeLimit(n *tree.Node) bool {
 
 func (s *Schema) readBound(parts []*tree.Node, inclusive, exclusive string) {
 	closed, open := number(first(parts, inclusive)), number(first(parts, exclusive))
-	if first(parts, exclusive).True() { // OpenAPI 3.0's form
+	// In OpenAPI 3.0, a flag opens the bound that it stands beside.
+	if slices.ContainsFunc(parts, func(n *tree.Node) bool { return n.Get(exclusive).True() && n.Get(inclusive) == first(parts, inclusive) }) {
 		closed, open = nil, closed
 	}
 	if !typeLimit(closed) {
@@ -159,14 +183,19 @@ func (s *Schema) readCounts(parts []*tree.Node, keys ...string) {
 	}
 }
 
+// goOnly finds syntax that Go reads and JavaScript refuses or reads otherwise.
+var goOnly = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^\\])(?:\\[AzQ]|\(\?[imsUP-]|\[:[a-z]+:\]|\[\^\])`)
+})
+
 // readPattern moves a pattern that we cannot check into the description,
 // since a client that cannot compile it may drop the tool.
 func (s *Schema) readPattern(pattern string) {
-	if slices.Contains([]string{"", ".*", "^.*$", `[\s\S]*`}, pattern) {
+	if slices.Contains([]string{"", ".*", "^.*$", `[\s\S]*`}, pattern) || len(pattern) > maxPattern {
 		return
 	}
 	literal := strings.HasPrefix(pattern, "/") && strings.HasSuffix(strings.TrimRight(pattern, "gimsu"), "/")
-	if _, err := syntax.Parse(pattern, syntax.Perl); err == nil && !literal {
+	if _, err := syntax.Parse(pattern, syntax.Perl); err == nil && !literal && !goOnly().MatchString(pattern) {
 		s.Set("pattern", tree.Text(pattern))
 	} else if len(pattern) <= maxSample {
 		s.Description = strings.TrimSpace(cmp.Or(s.Description, s.title) + " Pattern: " + pattern)

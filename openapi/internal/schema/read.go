@@ -29,10 +29,10 @@ func all(parts []*tree.Node, key string, kind tree.Kind) []*tree.Node {
 	return found
 }
 
-func (s *Schema) readType(parts []*tree.Node) {
+func (s *Schema) readType(c *Converter, parts, binding []*tree.Node) {
 	s.Format = first(parts, "format").Str()
 	s.Nullable = first(parts, "nullable").True() || first(parts, "x-nullable").True()
-	declared := first(parts, "type")
+	declared := first(binding, "type")
 	names := declared.Strings()
 	if declared.Kind() == tree.Null {
 		names = []string{"null"}
@@ -53,9 +53,9 @@ func (s *Schema) readType(parts []*tree.Node) {
 	case s.Types != nil:
 	case len(names) == 1 && (names[0] == "null" || names[0] == ""):
 		s.Types = []string{"null"}
-	case first(parts, "properties") != nil:
+	case first(parts, "properties") != nil && !c.hasOtherBranch(parts, "object"):
 		s.Types = []string{"object"}
-	case first(parts, "items") != nil:
+	case first(parts, "items") != nil && !c.hasOtherBranch(parts, "array"):
 		s.Types = []string{"array"}
 	}
 	encoded := first(parts, "contentEncoding").Str()
@@ -66,9 +66,26 @@ func (s *Schema) readType(parts []*tree.Node) {
 	s.Binary = s.allows("string") && (s.Format == "binary" || media != "" && media != "application/json" && encoded == "")
 }
 
-func (s *Schema) readText(parts []*tree.Node) {
-	s.Description = Tidy(first(parts, "description").Str())
-	if title := Tidy(first(parts, "title").Str()); strings.Contains(title, " ") && !s.Is("object") {
+func unions(parts []*tree.Node) []*tree.Node {
+	return slices.Concat(all(parts, "oneOf", tree.Array), all(parts, "anyOf", tree.Array))
+}
+
+// hasOtherBranch reports a union's branch that names another type than this.
+func (c *Converter) hasOtherBranch(parts []*tree.Node, kind string) bool {
+	for _, union := range unions(parts) {
+		for _, item := range union.Items() {
+			branch, _ := c.flatten([]*tree.Node{item.Value})
+			if slices.ContainsFunc(first(branch, "type").Strings(), func(name string) bool { return name != kind && name != "null" }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *Schema) readText(c *Converter, parts []*tree.Node) {
+	s.Description = c.Text(first(parts, "description"))
+	if title := c.Text(first(parts, "title")); strings.Contains(title, " ") && !s.Is("object") {
 		s.title = title
 	}
 	if first(parts, "deprecated").True() {
@@ -83,7 +100,11 @@ func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
 	var names []string
 	sources, required := map[string][]*tree.Node{}, map[string]bool{}
 	for _, properties := range all(parts, "properties", tree.Object) {
-		for _, m := range cmp.Or(c.doc.Follow(properties), properties).Members() {
+		members := cmp.Or(c.doc.Follow(properties), properties).Members()
+		if c.fuel -= len(members); c.fuel < 0 {
+			return
+		}
+		for _, m := range members {
 			if sources[m.Key] == nil {
 				names = append(names, m.Key)
 			}
@@ -92,6 +113,7 @@ func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
 		}
 	}
 	for _, list := range all(parts, "required", tree.Array) {
+		c.fuel -= len(list.Items())
 		for _, name := range list.Strings() {
 			if !required[name] && sources[name] == nil {
 				s.required = append(s.required, name)
@@ -107,12 +129,15 @@ func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
 	other := cmp.Or(first(parts, "additionalProperties"), first(parts, "unevaluatedProperties"))
 	switch {
 	case cmp.Or(first(parts, "patternProperties"), first(parts, "then"), first(parts, "else"), first(parts, "dependentSchemas")) != nil,
-		s.problems != nil, other.True():
+		s.problems != nil, other.True(),
+		// Subtypes bring keys of their own, and so may a union's branches.
+		first(parts, "discriminator") != nil && unions(parts) == nil,
+		other.Kind() == tree.Object && first(parts, "additionalProperties") == nil && unions(parts) != nil:
 		s.Additional = &Schema{}
 	case other.Kind() == tree.Object:
 		s.Additional = c.of(other)
 	case other.Kind() == tree.Bool:
-		s.Closed = len(s.Properties) == len(names) && len(names) > 0
+		s.Closed = len(s.Properties) == len(names) && first(parts, "properties") != nil
 	}
 }
 
@@ -120,21 +145,31 @@ func (s *Schema) readArray(c *Converter, parts []*tree.Node) {
 	if !s.allows("array") {
 		return
 	}
-	if items := all(parts, "items", tree.Object); items != nil {
-		s.Items = c.of(items...)
+	tuple := first(parts, "prefixItems")
+	c.fuel -= len(tuple.Items())
+	for _, item := range tuple.Items() {
+		s.Prefix = append(s.Prefix, c.of(item.Value))
 	}
-	if tuple := first(parts, "prefixItems"); tuple != nil {
-		for _, item := range tuple.Items() {
-			s.Prefix = append(s.Prefix, c.of(item.Value))
-		}
+	// "items" begins where its own schema's tuple ends.
+	if items := all(parts, "items", tree.Object); items != nil && len(all(parts, "prefixItems", tree.Array)) < 2 {
+		s.Items = c.of(items...)
 	}
 }
 
 // readUnion reads oneOf as anyOf: real documents' branches often overlap.
 func (s *Schema) readUnion(c *Converter, parts []*tree.Node) {
-	for _, union := range slices.Concat(all(parts, "oneOf", tree.Array), all(parts, "anyOf", tree.Array)) {
+	lists := unions(parts)
+	if lists == nil {
+		return
+	}
+	own := map[*tree.Node]bool{}
+	for _, part := range parts {
+		own[part] = true
+	}
+	for _, union := range lists {
+		c.fuel -= len(union.Items())
 		// A subtype inherits its parent's list of subtypes, which says nothing.
-		if slices.ContainsFunc(union.Items(), func(m tree.Member) bool { return slices.Contains(parts, c.doc.Follow(m.Value)) }) {
+		if slices.ContainsFunc(union.Items(), func(m tree.Member) bool { return own[c.doc.Follow(m.Value)] }) {
 			continue
 		}
 		for _, item := range union.Items() {
@@ -145,20 +180,53 @@ func (s *Schema) readUnion(c *Converter, parts []*tree.Node) {
 			}
 		}
 	}
-	if s.AnyOf != nil {
-		s.Closed = false
+	s.Closed = s.Closed && s.AnyOf == nil
+	switch {
+	case len(s.AnyOf) > 1:
+		s.nameKinds(first(parts, "discriminator"))
+	case len(s.AnyOf) == 1 && s.Properties == nil && s.Items == nil && s.Additional == nil:
+		s.become(s.AnyOf[0].Load())
 	}
-	// "A or null" is A, nullable.
-	if len(s.AnyOf) == 1 && s.Properties == nil {
-		only := *s.AnyOf[0].Load()
-		only.Nullable = only.Nullable || s.Nullable
-		only.Description, only.title = cmp.Or(s.Description, only.Description), cmp.Or(s.title, only.title)
-		only.Keywords = slices.Clone(only.Keywords)
-		for _, k := range s.Keywords {
-			only.Set(k.Key, k.Value)
+}
+
+// become turns "A or null" into A, nullable.
+func (s *Schema) become(branch *Schema) {
+	if branch.Types == nil && s.Types != nil {
+		return
+	}
+	only := *branch.Copy()
+	only.Nullable = only.Nullable || s.Nullable
+	only.Description, only.title = cmp.Or(s.Description, only.Description), cmp.Or(s.title, only.title)
+	only.Format = cmp.Or(only.Format, s.Format)
+	for _, k := range s.Keywords {
+		only.Set(k.Key, k.Value)
+	}
+	only.name, only.sources = s.name, s.sources
+	if s.problems != nil {
+		only.problems = s.problems
+	}
+	*s = only
+}
+
+// nameKinds says which values choose the branches, if the branches do not.
+func (s *Schema) nameKinds(discriminator *tree.Node) {
+	name := discriminator.Get("propertyName").Str()
+	if name == "" || slices.ContainsFunc(slices.Concat(s.Properties, s.AnyOf[0].Load().Properties), func(p Property) bool {
+		return p.Name == name && p.Schema.Load().has("enum")
+	}) {
+		return
+	}
+	var kinds []string
+	for _, m := range discriminator.Get("mapping").Members() {
+		kinds = append(kinds, m.Key)
+	}
+	if kinds == nil {
+		for _, branch := range s.AnyOf {
+			kinds = append(kinds, branch.name)
 		}
-		only.name, only.problems = s.name, slices.Concat(s.problems, only.problems)
-		*s = only
+	}
+	if !slices.Contains(kinds, "") {
+		s.Description = strings.TrimSpace(s.Description + " `" + name + "` is one of: " + Shorten(strings.Join(kinds, ", "), 2*briefText))
 	}
 }
 

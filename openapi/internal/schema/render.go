@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,14 @@ const (
 	maxLevels  = 48
 )
 
+// A summary leaves out longer enums, and lengths that a model will not reach.
+const (
+	briefList = 100
+	farLength = 5000
+)
+
+func isLongList(k tree.Member) bool { return k.Key == "enum" && len(k.Value.Items()) > briefList }
+
 // Listed renders a tool's input for the tool list: references inlined, "$defs"
 // only for recursion, and the deepest levels summarised until it fits. It also
 // returns the broken references that it met.
@@ -31,9 +40,9 @@ func Listed(s *Schema) ([]byte, []error) {
 		return r.out, r.problems
 	}
 	// The arguments themselves are always listed, whatever their size.
-	best := render(s, renderer{levels: 1, wordy: 1, size: tree.MaxSize})
+	best := render(s, renderer{levels: 1, wordy: 1, size: deepSize})
 	if len(best.out) > 2*listedSize {
-		best = render(s, renderer{levels: 1, size: tree.MaxSize})
+		best = render(s, renderer{levels: 1, size: deepSize})
 	}
 	for levels := 2; levels < maxLevels; levels++ {
 		if r = render(s, renderer{levels: levels, wordy: 1, size: listedSize}); r.full() {
@@ -116,6 +125,10 @@ func (s *Schema) nests() bool {
 
 // schema writes s, or a reference to it. Its name is that of its property.
 func (r *renderer) schema(s *Schema, name string, level int) {
+	if len(r.out) > 2*r.size {
+		r.out = append(r.out, "{}"...)
+		return
+	}
 	s.Load()
 	refer := r.names[s] != "" || slices.Contains(r.stack, s) || r.share && s.name != "" && s.nests()
 	if !refer || level >= r.levels || r.full() {
@@ -153,6 +166,9 @@ func (r *renderer) body(s *Schema, name string, level int) {
 		r.text(s.Format)
 	}
 	for _, k := range s.Keywords {
+		if level > r.wordy && (isLongList(k) || k.Key == "maxLength" && float(k.Value) >= farLength) {
+			continue
+		}
 		r.key(k.Key)
 		r.out = append(r.out, k.Value.JSON()...)
 		if k.Key == "enum" && s.Nullable {
@@ -191,13 +207,21 @@ func (r *renderer) describe(s *Schema, name string, level int, open bool) {
 	}
 	if level > r.wordy {
 		text = Shorten(text, briefText)
+		if i := slices.IndexFunc(s.Keywords, isLongList); i >= 0 {
+			values := s.Keywords[i].Value.Items()
+			text = strings.TrimSpace(fmt.Sprintf("%s One of %d values, such as %s and %s.", text, len(values), values[0].Value.JSON(), values[len(values)/2].Value.JSON()))
+		}
 	}
 	if !open && s.Properties != nil {
-		var keys []string
-		for _, p := range s.Properties {
-			keys = append(keys, p.Name)
+		var required, others []string
+		for _, p := range s.Properties[:min(len(s.Properties), briefText)] {
+			if p.Required {
+				required = append(required, p.Name+" (required)")
+			} else {
+				others = append(others, p.Name)
+			}
 		}
-		text = strings.TrimSpace(text + " Keys: " + Shorten(strings.Join(keys, ", "), 2*briefText))
+		text = strings.TrimSpace(text + " Keys: " + Shorten(strings.Join(append(required, others...), ", "), 2*briefText))
 	}
 	if text != "" {
 		r.key("description")

@@ -6,9 +6,12 @@ package schema
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
@@ -21,16 +24,35 @@ type Converter struct {
 	// omit is the flag of the properties that do not travel in this direction.
 	omit  string
 	known map[sourceKey]*Schema
+	texts map[*tree.Node]string
+	// fuel is how much more merging may be done.
+	fuel int
 }
 
 // ForRequests returns a Converter that drops readOnly properties.
-func ForRequests(doc *spec.Document) *Converter {
-	return &Converter{doc, "readOnly", map[sourceKey]*Schema{}}
-}
+func ForRequests(doc *spec.Document) *Converter { return newConverter(doc, "readOnly") }
 
 // ForResponses returns a Converter that drops writeOnly properties.
-func ForResponses(doc *spec.Document) *Converter {
-	return &Converter{doc, "writeOnly", map[sourceKey]*Schema{}}
+func ForResponses(doc *spec.Document) *Converter { return newConverter(doc, "writeOnly") }
+
+func newConverter(doc *spec.Document, omit string) *Converter {
+	return &Converter{doc, omit, map[sourceKey]*Schema{}, map[*tree.Node]string{}, math.MaxInt}
+}
+
+// Limit bounds the work from now until its next call, since a small document
+// can ask for merges without end. Past the bound, schemas allow anything.
+func (c *Converter) Limit() { c.fuel = 250_000 }
+
+var errTooComplex = errors.New("it merges too many schemas")
+
+// Text returns a description, tidied.
+func (c *Converter) Text(n *tree.Node) string {
+	text, ok := c.texts[n]
+	if !ok {
+		text = Tidy(n.Str())
+		c.texts[n] = text
+	}
+	return text
 }
 
 // A Schema is one schema with its $refs followed and its allOf merged. Those
@@ -75,12 +97,15 @@ type sourceKey struct {
 // Convert returns the loaded schema of a node; a nil node allows anything.
 func (c *Converter) Convert(n *tree.Node) *Schema { return c.of(n).Load() }
 
+// maxSources is how many declarations of one property are merged.
+const maxSources = 32
+
 // of returns the one Schema that stands for all the nodes holding at once.
 func (c *Converter) of(nodes ...*tree.Node) *Schema {
 	var sources []*tree.Node
 	var name string
 	var key sourceKey
-	for _, n := range nodes {
+	for _, n := range nodes[:min(len(nodes), maxSources)] {
 		if ref := n.Get("$ref"); ref.Kind() == tree.String && len(n.Members()) == 1 {
 			if target, err := c.doc.Lookup(ref.Str()); err == nil {
 				n, name = target, path.Base(ref.Str())
@@ -109,23 +134,39 @@ func (s *Schema) Load() *Schema {
 	if c == nil {
 		return s
 	}
+	if c.fuel -= 16; c.fuel >= 0 {
+		s.read(c)
+	}
+	if c.fuel < 0 { // left for a later caller with fuel
+		*s = Schema{converter: c, sources: s.sources, name: s.name, problems: []error{errTooComplex}}
+	}
+	return s
+}
+
+func (s *Schema) read(c *Converter) {
 	s.converter = nil
 	var parts []*tree.Node
 	parts, s.problems = c.flatten(s.sources)
-	s.readType(parts)
-	s.readText(parts)
+	// Before OpenAPI 3.1, what stands beside a $ref does not bind the API.
+	binding := parts
+	if len(parts) > 1 && strings.HasPrefix(c.doc.Root.Get("openapi").Str()+".0", "3.0") {
+		binding = slices.DeleteFunc(slices.Clone(parts), func(n *tree.Node) bool { return n.Get("$ref") != nil })
+	}
+	s.readType(c, parts, binding)
+	s.readText(c, parts)
 	s.readObject(c, parts)
 	s.readArray(c, parts)
-	s.readKeywords(parts)
+	s.readLimits(c, binding)
+	s.readSamples(parts)
 	s.readUnion(c, parts)
-	return s
 }
 
 // flatten lists the nodes that apply through $ref and allOf, nearest first.
 func (c *Converter) flatten(sources []*tree.Node) (parts []*tree.Node, problems []error) {
 	seen := map[*tree.Node]bool{}
-	for queue := slices.Clone(sources); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(sources); len(queue) > 0 && c.fuel >= 0; queue = queue[1:] {
 		n := queue[0]
+		c.fuel -= 1 + len(n.Get("allOf").Items())
 		if n.Kind() != tree.Object || seen[n] {
 			continue
 		}
@@ -133,7 +174,7 @@ func (c *Converter) flatten(sources []*tree.Node) (parts []*tree.Node, problems 
 		parts = append(parts, n)
 		if ref := n.Get("$ref"); ref.Kind() == tree.String {
 			target, err := c.doc.Lookup(ref.Str())
-			if err != nil {
+			if err != nil && len(problems) < 8 {
 				problems = append(problems, err)
 			}
 			queue = append(queue, target)
@@ -153,7 +194,7 @@ func (s *Schema) allows(kind string) bool { return s.Types == nil || slices.Cont
 // Copy returns a loaded copy that can be changed for one use.
 func (s *Schema) Copy() *Schema {
 	c := *s.Load()
-	c.name, c.Keywords = "", slices.Clone(c.Keywords)
+	c.name, c.converter, c.Keywords = "", nil, slices.Clone(c.Keywords)
 	return &c
 }
 

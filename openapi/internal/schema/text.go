@@ -40,7 +40,7 @@ var rewrites = sync.OnceValue(func() []rewrite {
 // Tidy drops what a description holds for a web page and not for a model:
 // HTML, images, links to documentation and runs of white space.
 func Tidy(text string) string {
-	text = Shorten(text, 8*maxDescription)
+	text = Shorten(text, MaxSource)
 	if strings.ContainsAny(text, "<[*") || strings.Contains(text, "http") {
 		for _, r := range rewrites() {
 			if strings.Contains(text, r.hint) {
@@ -61,7 +61,10 @@ func Tidy(text string) string {
 }
 
 // maxDescription stays below the length at which clients cut descriptions.
-const maxDescription = 2000
+const maxDescription = 1900
+
+// MaxSource is how much of a description is read.
+const MaxSource = 16_000
 
 // Shorten cuts text to about limit bytes, at a sentence's end if one is near.
 func Shorten(text string, limit int) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path"
 	"strconv"
 	"strings"
@@ -19,13 +20,16 @@ const bundled = "x-bundled"
 // maxFiles bounds the fan-out of references.
 const maxFiles = 10_000
 
+var errTooMuch = errors.New("the document's references bring in too much")
+
 // A bundler copies what a document uses of other files into the document.
 type bundler struct {
 	doc    *Document
 	reader *reader
 	root   file
 	files  map[string]func() (file, error)
-	size   int
+	// size counts the parts copied, which may overlap.
+	size int
 	// refs maps an absolute reference to the internal one that replaces it.
 	refs  map[string]string
 	queue []file
@@ -92,13 +96,16 @@ func (b *bundler) include(base *url.URL, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	part := pointer(f.node, fragment).Clone()
-	if part == nil {
+	found, _ := pointer(f.node, fragment)
+	if found == nil {
 		return "", errNoTarget
 	}
-	if b.size += len(part.JSON()); b.size > tree.MaxSize {
-		return "", fmt.Errorf("the document's files together are %w", errTooLarge)
+	if b.size > tree.Room(b.reader.size) {
+		return "", errTooMuch
 	}
+	text := string(found.JSON())
+	part := tree.Raw(text)
+	b.size += len(text)
 	// The number keeps names apart; the last step still names the schema.
 	name := path.Base(cmp.Or(strings.Trim(fragment, "/"), strings.TrimSuffix(target.Path, path.Ext(target.Path))))
 	name = strings.NewReplacer("~", "_", "%", "_").Replace(name)
@@ -117,12 +124,15 @@ func (b *bundler) read(target *url.URL) (file, error) {
 		return file{}, errors.New("a document from a URL may refer only to its own origin")
 	case len(b.files) >= maxFiles:
 		return file{}, fmt.Errorf("the document refers to more than %d files", maxFiles)
-	case b.size > tree.MaxSize:
-		return file{}, fmt.Errorf("the document's files together are %w", errTooLarge)
+	case b.reader.size > tree.MaxSize:
+		return file{}, errTooMuch
+	case b.doc.URL == nil:
+		// A pipe could block for ever, or be the one that carries MCP.
+		if info, err := os.Stat(localPath(target)); err == nil && !info.Mode().IsRegular() {
+			return file{}, errors.New("not a regular file")
+		}
 	}
-	f, err := b.reader.read(target)
-	b.size += len(f.text)
-	return f, err
+	return b.reader.read(target)
 }
 
 // inlinePathItems puts each operation under its path, where overlays aim.
@@ -146,12 +156,17 @@ func (d *Document) inline(where string, n *tree.Node) {
 		return
 	}
 	target, err := d.Resolve(n)
+	var contents *tree.Node
+	if err == nil {
+		contents, err = d.clone(target), d.overgrown()
+	}
 	if err != nil {
 		d.warn("%s: its contents are left out: %v", where, err)
 		return
 	}
 	n.Remove("$ref")
-	for _, m := range target.Clone().Members() {
+	findExtensions(target, nil, false, func(_ []string, _, x *tree.Node) { d.moved[x] = string(x.JSON()) })
+	for _, m := range contents.Members() {
 		if n.Get(m.Key) == nil {
 			n.Set(m.Key, m.Value)
 		}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -29,11 +28,16 @@ type Document struct {
 	// unreadable holds why an outside reference could not be followed.
 	unreadable map[string]error
 	anchors    func() map[string]*tree.Node
+	// copied is how many bytes path items, overlays and upgrades have copied, and room
+	// how many they may.
+	copied, room int
+	// moved holds the text of each x-mcp that was copied with its path item.
+	moved map[*tree.Node]string
 }
 
 // Load reads a document and applies its overlays.
 func Load(ctx context.Context, source catalog.Source) (*Document, error) {
-	d := &Document{unreadable: map[string]error{}}
+	d := &Document{unreadable: map[string]error{}, moved: map[*tree.Node]string{}}
 	d.anchors = sync.OnceValue(d.findAnchors)
 	r := &reader{ctx: ctx, fetch: source.Fetch}
 	root, err := r.source(source)
@@ -47,19 +51,27 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	if root.url.Scheme != "file" {
 		d.URL = root.url
 	}
-	d.bundle(r, root)
+	// Bytes from nowhere may have come from anywhere, so they open no files.
+	if source.Location != "" {
+		d.bundle(r, root)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	d.room = tree.Room(r.size)
 	d.inlinePathItems()
 	for _, location := range source.Overlays {
-		overlay, err := r.read(locate(location))
-		if err == nil {
-			err = d.applyOverlay(overlay.node)
-		}
-		if err != nil {
+		if err := d.overlay(r, location); err != nil {
 			return nil, fmt.Errorf("%s: %w", display(location), err)
 		}
 	}
-	if d.Root.Get("openapi") == nil {
-		d.upgradeSwagger()
+	if err := d.checkExtensions(); err != nil {
+		return nil, err
+	}
+	if d.Root.Get("openapi").Str() == "" {
+		if err := d.upgradeSwagger(); err != nil {
+			return nil, err
+		}
 	}
 	d.Files = r.files
 	for _, location := range append([]string{root.url.String()}, source.Overlays...) {
@@ -68,6 +80,37 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 		}
 	}
 	return d, nil
+}
+
+func (d *Document) overlay(r *reader, location string) error {
+	overlay, err := r.read(locate(location))
+	if err != nil {
+		return err
+	}
+	d.room = tree.Room(r.size)
+	if err := d.applyOverlay(overlay.node); err != nil {
+		return err
+	}
+	d.Warnings = nil // the overlay may have mended references, or added some
+	d.inlinePathItems()
+	return nil
+}
+
+// clone copies a node, or returns nil once the document has overgrown.
+func (d *Document) clone(n *tree.Node) *tree.Node {
+	if n == nil || d.copied > d.room {
+		return nil
+	}
+	text := n.JSON()
+	d.copied += len(text)
+	return tree.Raw(string(text))
+}
+
+func (d *Document) overgrown() error {
+	if d.copied > d.room {
+		return fmt.Errorf("copies of shared parts grow the document past %d MiB", d.room>>20)
+	}
+	return nil
 }
 
 // Parse reads a self-contained document, such as a catalog's.
@@ -90,108 +133,4 @@ func checkVersion(root *tree.Node) error {
 
 func (d *Document) warn(format string, a ...any) {
 	d.Warnings = append(d.Warnings, fmt.Sprintf(format, a...))
-}
-
-// maxHops bounds a chain of references, which may be a loop.
-const maxHops = 64
-
-// Resolve follows $ref until it reaches a node that has none.
-func (d *Document) Resolve(n *tree.Node) (*tree.Node, error) {
-	for range maxHops {
-		ref := n.Get("$ref")
-		if ref.Kind() != tree.String {
-			return n, nil
-		}
-		var err error
-		if n, err = d.Lookup(ref.Str()); err != nil {
-			return nil, err
-		}
-	}
-	return nil, fmt.Errorf("$ref %q leads back to itself", n.Get("$ref").Str())
-}
-
-// Follow is Resolve for callers that take a broken reference as absence.
-func (d *Document) Follow(n *tree.Node) *tree.Node {
-	n, _ = d.Resolve(n)
-	return n
-}
-
-// Lookup returns the node that one reference names.
-func (d *Document) Lookup(ref string) (*tree.Node, error) {
-	var n *tree.Node
-	if fragment, ok := strings.CutPrefix(ref, "#"); ok {
-		n = pointer(d.Root, fragment)
-	}
-	if n == nil && !strings.HasPrefix(ref, "#/") {
-		n = d.anchors()[ref]
-	}
-	if n == nil {
-		return nil, fmt.Errorf("$ref %q: %w", ref, cmp.Or(d.unreadable[ref], errNoTarget))
-	}
-	return n, nil
-}
-
-var errNoTarget = errors.New("nothing is there")
-
-// pointer follows a JSON Pointer as a URL's fragment writes it.
-func pointer(n *tree.Node, fragment string) *tree.Node {
-	if fragment == "" {
-		return n
-	}
-	for step := range strings.SplitSeq(strings.TrimPrefix(fragment, "/"), "/") {
-		if i, err := strconv.Atoi(step); err == nil && n.Kind() == tree.Array && i >= 0 && i < len(n.Items()) {
-			n = n.Items()[i].Value
-			continue
-		}
-		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-		next := n.Get(step)
-		if plain, err := url.PathUnescape(step); next == nil && err == nil {
-			next = n.Get(plain)
-		}
-		n = next
-	}
-	return n
-}
-
-// findAnchors indexes the schemas that name themselves, as JSON Schema allows.
-func (d *Document) findAnchors() map[string]*tree.Node {
-	anchors := map[string]*tree.Node{}
-	Walk(d.Root.Get("components"), func(n *tree.Node) {
-		if id := n.Get("$id"); id.Kind() == tree.String {
-			anchors[id.Str()] = n
-		}
-		if anchor := n.Get("$anchor"); anchor.Kind() == tree.String {
-			anchors["#"+anchor.Str()] = n
-		}
-	})
-	return anchors
-}
-
-// Walk visits every object that is part of the document's structure, parents
-// first, and leaves out literal data such as examples and extensions.
-func Walk(n *tree.Node, visit func(*tree.Node)) {
-	for _, item := range n.Items() {
-		Walk(item.Value, visit)
-	}
-	if n.Kind() != tree.Object {
-		return
-	}
-	visit(n)
-	for _, m := range n.Members() {
-		switch m.Key {
-		case "example", "default", "enum", "const", "value":
-		case "properties", "schemas", "definitions", "$defs", "responses", "headers", "parameters":
-			// The keys in here are names, whatever they look like.
-			for _, named := range append(m.Value.Members(), m.Value.Items()...) {
-				Walk(named.Value, visit)
-			}
-			if m.Value.Get("$ref").Kind() == tree.String {
-				visit(m.Value)
-			}
-		default:
-			if !strings.HasPrefix(m.Key, "x-") || m.Key == "x-ms-paths" {
-				Walk(m.Value, visit)
-			}
-		}
-	}
 }

@@ -6,7 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+)
+
+// Limits far above what a server takes.
+const (
+	maxAddress    = 4096
+	maxParameters = 2000
 )
 
 // An Operation is one method on one path.
@@ -34,6 +41,10 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 		if strings.HasPrefix(item.Key, "x-") {
 			continue
 		}
+		if len(item.Key) > maxAddress {
+			warnings = append(warnings, fmt.Sprintf("%.80s… is left out: the path is longer than %d bytes", item.Key, maxAddress))
+			continue
+		}
 		if item.Value.Kind() != tree.Object {
 			warnings = append(warnings, fmt.Sprintf("%s is left out: it is not a path item", item.Key))
 		}
@@ -47,6 +58,8 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 			case m.Value.Get("$ref").Kind() == tree.String: // reported when it was inlined
 			case m.Value.Kind() != tree.Object:
 				warnings = append(warnings, fmt.Sprintf("%s is left out: it is not an operation object", op))
+			case op.Method == "" || strings.ContainsFunc(op.Method, func(r rune) bool { return r <= ' ' || r > '~' }):
+				warnings = append(warnings, fmt.Sprintf("%s is left out: %q is not an HTTP method", op, op.Method))
 			case seen[key]:
 				warnings = append(warnings, fmt.Sprintf("%s stands twice; the second is left out", op))
 			default:
@@ -62,7 +75,11 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 // latter overriding the former. It reports those that it cannot use.
 func (d *Document) Parameters(op Operation) (parameters []*tree.Node, problems []error) {
 	position := map[[2]string]int{}
-	for _, item := range slices.Concat(d.Follow(op.Item.Get("parameters")).Items(), d.Follow(op.Node.Get("parameters")).Items()) {
+	shared, own := d.Follow(op.Item.Get("parameters")).Items(), d.Follow(op.Node.Get("parameters")).Items()
+	if max(len(shared), len(own)) > maxParameters {
+		problems = append(problems, fmt.Errorf("the parameters after the first %d are left out", maxParameters))
+	}
+	for _, item := range slices.Concat(shared[:min(len(shared), maxParameters)], own[:min(len(own), maxParameters)]) {
 		p, err := d.Resolve(item.Value)
 		name, in := p.Get("name").Str(), strings.ToLower(p.Get("in").Str())
 		if err == nil && (name == "" && in != "body" || in == "") {
@@ -110,16 +127,20 @@ func (d *Document) Server(n *tree.Node) string {
 		return ""
 	}
 	address := strings.TrimSpace(servers[0].Value.Get("url").Str())
-	for _, v := range servers[0].Value.Get("variables").Members() {
-		value := v.Value.Get("default")
-		if choices := v.Value.Get("enum").Items(); value == nil && len(choices) > 0 {
+	if len(address) > maxAddress {
+		return ""
+	}
+	return d.Absolute(catalog.Expand(address, func(name string) string {
+		variable := servers[0].Value.Get("variables", name)
+		value := variable.Get("default")
+		if choices := variable.Get("enum").Items(); value == nil && len(choices) > 0 {
 			value = choices[0].Value
 		}
-		if value != nil {
-			address = strings.ReplaceAll(address, "{"+v.Key+"}", value.Str())
+		if value == nil || len(value.Str()) > maxAddress {
+			return "{" + name + "}"
 		}
-	}
-	return d.Absolute(address)
+		return value.Str()
+	}))
 }
 
 // Absolute resolves an address against the document's URL, if it has one.

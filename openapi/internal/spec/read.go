@@ -37,6 +37,8 @@ type reader struct {
 	ctx   context.Context
 	fetch catalog.Fetch
 	files []string
+	// size counts the bytes read.
+	size int
 }
 
 // locate turns what a user typed into an absolute URL.
@@ -67,7 +69,7 @@ func (r *reader) source(source catalog.Source) (file, error) {
 	if source.Document == nil {
 		return r.read(locate(source.Location))
 	}
-	return parse(locate(source.Location), bytes.NewReader(source.Document), int64(len(source.Document)))
+	return r.parse(locate(source.Location), bytes.NewReader(source.Document), int64(len(source.Document)))
 }
 
 func (r *reader) read(u *url.URL) (file, error) {
@@ -84,7 +86,7 @@ func (r *reader) read(u *url.URL) (file, error) {
 	if err != nil {
 		return file{}, cause(err)
 	}
-	return parse(u, f, info.Size())
+	return r.parse(u, f, info.Size())
 }
 
 func (r *reader) download(u *url.URL) (file, error) {
@@ -105,7 +107,7 @@ func (r *reader) download(u *url.URL) (file, error) {
 	}
 	switch response.StatusCode {
 	case http.StatusOK:
-		return parse(response.Request.URL, response.Body, response.ContentLength)
+		return r.parse(response.Request.URL, response.Body, response.ContentLength)
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return file{}, fmt.Errorf("HTTP %s: --key-env or --header-env supplies a credential, which goes only to the API's origin", response.Status)
 	}
@@ -120,13 +122,14 @@ func plainFetch(ctx context.Context, location string) (*http.Response, error) {
 	return (&http.Client{CheckRedirect: catalog.StayOnOrigin}).Do(request)
 }
 
-func parse(u *url.URL, in io.Reader, size int64) (file, error) {
+func (r *reader) parse(u *url.URL, in io.Reader, size int64) (file, error) {
 	if size > tree.MaxSize {
 		return file{}, errTooLarge
 	}
 	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 	text := transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
-	if _, err := data.ReadFrom(io.LimitReader(text, tree.MaxSize+1)); err != nil {
+	_, err := data.ReadFrom(io.LimitReader(text, tree.MaxSize+1))
+	if r.size += data.Len(); err != nil {
 		return file{}, cause(err)
 	}
 	if data.Len() > tree.MaxSize {

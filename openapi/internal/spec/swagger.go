@@ -10,13 +10,17 @@ import (
 
 // upgradeSwagger rewrites Swagger 2.0's operations as OpenAPI 3.0's. Schemas
 // stay where they are, under "definitions", since references still find them.
-func (d *Document) upgradeSwagger() {
+func (d *Document) upgradeSwagger() error {
+	d.keepOldPaths()
 	operations, _ := d.Operations()
 	// References may point into other operations, so nothing changes until
 	// everything is read.
 	changes := make([]*tree.Node, len(operations))
 	for i, op := range operations {
 		changes[i] = d.upgradeOperation(op)
+		if err := d.overgrown(); err != nil {
+			return err
+		}
 	}
 	for i, op := range operations {
 		op.Item.Remove("parameters")
@@ -34,6 +38,31 @@ func (d *Document) upgradeSwagger() {
 	}
 	d.Root.Set("openapi", tree.Text("3.0.3"))
 	d.Root.Remove("swagger", "host", "basePath", "schemes", "consumes", "produces", "securityDefinitions")
+	return nil
+}
+
+// keepOldPaths keeps references into operations working, as bundlers write
+// them, by pointing them at a copy that is not rewritten.
+func (d *Document) keepOldPaths() {
+	const oldPaths = "x-swagger-paths"
+	needed := false
+	redirect := func(n *tree.Node) {
+		if rest, ok := strings.CutPrefix(n.Get("$ref").Str(), "#/paths/"); ok {
+			n.Set("$ref", tree.Text("#/"+oldPaths+"/"+rest))
+			needed = true
+		}
+	}
+	Walk(d.Root, redirect)
+	Walk(d.Root.Get(bundled), redirect)
+	if needed {
+		old := d.Root.Get("paths").Clone()
+		for _, item := range old.Members() {
+			for _, op := range item.Value.Members() {
+				op.Value.Remove(extension)
+			}
+		}
+		d.Root.Set(oldPaths, old)
+	}
 }
 
 func (d *Document) swaggerServer() string {
@@ -45,6 +74,8 @@ func (d *Document) swaggerServer() string {
 	switch {
 	case host == "":
 		return base
+	case strings.Contains(host, "://"):
+		return strings.TrimSuffix(host, "/") + base
 	case schemes == nil && d.URL != nil:
 		return d.URL.Scheme + "://" + host + base
 	case slices.Contains(schemes, "http") && !slices.Contains(schemes, "https"):
@@ -77,6 +108,7 @@ func (d *Document) upgradeOperation(op Operation) *tree.Node {
 	changes := tree.NewObject().Set("parameters", parameters)
 	var fields []*tree.Node
 	for _, p := range old {
+		p = d.clone(p)
 		switch strings.ToLower(p.Get("in").Str()) {
 		case "body":
 			content := contentOf(d.mediaTypes(op, "consumes"), p.Get("schema"))
@@ -92,8 +124,8 @@ func (d *Document) upgradeOperation(op Operation) *tree.Node {
 		changes.Set("requestBody", formBody(fields, d.mediaTypes(op, "consumes")))
 	}
 	responses := changes.Ensure("responses")
-	for _, m := range op.Node.Get("responses").Members() {
-		response := d.Follow(m.Value)
+	for _, m := range d.Follow(op.Node.Get("responses")).Members() {
+		response := d.clone(d.Follow(m.Value))
 		upgraded := pick(response, "description")
 		if response.Get("schema") != nil || response.Get("examples") != nil {
 			upgraded.Set("content", contentOf(d.mediaTypes(op, "produces"), response.Get("schema")))
@@ -109,8 +141,15 @@ func (d *Document) upgradeOperation(op Operation) *tree.Node {
 	return changes
 }
 
+// maxMediaTypes bounds how often one schema is repeated.
+const maxMediaTypes = 32
+
 func (d *Document) mediaTypes(op Operation, key string) []string {
-	if types := cmp.Or(op.Node.Get(key), d.Root.Get(key)).Strings(); types != nil {
+	declared := cmp.Or(op.Node.Get(key), d.Root.Get(key))
+	if items := declared.Items(); len(items) > maxMediaTypes {
+		declared.Delete(func(m tree.Member) bool { return !slices.Contains(items[:maxMediaTypes], m) })
+	}
+	if types := declared.Strings(); types != nil {
 		return types
 	}
 	return []string{"application/json"}
@@ -168,7 +207,7 @@ func withStyle(target, p *tree.Node) *tree.Node {
 
 func simpleSchema(p *tree.Node) *tree.Node {
 	if p.Get("schema") != nil {
-		return p.Get("schema").Clone()
+		return p.Get("schema")
 	}
 	schema := pick(p, "type", "format", "items", "default", "enum", "pattern", "multipleOf", "uniqueItems", "x-nullable",
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxItems")

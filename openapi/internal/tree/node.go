@@ -130,6 +130,11 @@ func (c *contents) find(key string) int {
 	return i
 }
 
+// MayHold is false if the text is nowhere in the node. It opens nothing.
+func (n *Node) MayHold(text string) bool {
+	return n.Kind() >= Array && (n.opened.Load() != nil || strings.Contains(n.raw, text))
+}
+
 // Members returns an object's entries in order, and nil for any other node.
 func (n *Node) Members() []Member {
 	if n.Kind() != Object {

@@ -18,6 +18,9 @@ const (
 	MaxDepth = 256
 )
 
+// Room returns how far aliases or copies may grow a document of this size.
+func Room(size int) int { return min(MaxSize, 20*size+8<<20) }
+
 var errTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
 
 // Parse reads UTF-8 JSON or YAML, and keeps the bytes, which must not change.

@@ -11,12 +11,6 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// Aliases may grow a document to this multiple of its size, plus the slack.
-const (
-	aliasGrowth = 20
-	aliasSlack  = 8 << 20
-)
-
 // fromYAML works on syntax nodes, because decoding would turn dates into times
 // and 1.10 into 1.1.
 func fromYAML(data []byte) ([]byte, error) {
@@ -28,7 +22,7 @@ func fromYAML(data []byte) ([]byte, error) {
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
-			w := yamlWriter{room: min(MaxSize, aliasGrowth*len(data)+aliasSlack)}
+			w := yamlWriter{room: Room(len(data))}
 			err := w.value(root, 0)
 			return w.out, err
 		case err != nil:
