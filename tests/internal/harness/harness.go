@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -64,6 +65,24 @@ func Command(t testing.TB, args ...string) *exec.Cmd {
 	command := exec.Command(Binary(t), args...)
 	command.Env, command.Dir = env, t.TempDir()
 	return command
+}
+
+// GoEnv returns an environment in which the go command works as it does here,
+// but with a scratch HOME that programs are installed into.
+func GoEnv(t testing.TB, home string) []string {
+	t.Helper()
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOFLAGS", "GOTOOLCHAIN"}
+	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return slices.ContainsFunc([]string{"LOGOS_", "COCKPIT_", "XDG_", "CODEX_", "CLAUDE_", "GEMINI_", "GIT_CONFIG"}, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+	})
+	for i, value := range strings.Split(string(values), "\n")[:len(names)] {
+		env = append(env, names[i]+"="+value)
+	}
+	return append(env, "HOME="+home, "GOBIN="+filepath.Join(home, "bin"))
 }
 
 // Connect opens a session that ends with the test.
