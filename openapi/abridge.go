@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,13 +10,22 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
 )
 
-var (
-	fillers = []string{"a", "an", "the", "for", "of", "in", "on", "to", "from", "by", "with", "and", "or", "using"}
-	verbs   = []string{
-		"get", "list", "head", "post", "put", "patch", "delete", "create", "update", "add", "remove", "set",
-		"check", "describe", "enable", "disable", "start", "stop", "cancel", "search",
+func isFiller(word string) bool {
+	switch word {
+	case "a", "an", "the", "for", "of", "in", "on", "to", "from", "by", "with", "and", "or", "using":
+		return true
 	}
-)
+	return false
+}
+
+func isVerb(word string) bool {
+	switch word {
+	case "get", "list", "head", "post", "put", "patch", "delete", "create", "update", "add", "remove", "set",
+		"check", "describe", "enable", "disable", "start", "stop", "cancel", "search":
+		return true
+	}
+	return false
+}
 
 // maxWords bounds the work that an absurd name can ask for.
 const maxWords = 40
@@ -28,28 +38,33 @@ func abridge(name string, op spec.Operation, room int) string {
 		return name
 	}
 	// FastAPI appends the path and the method to the function's name.
-	name = cmp.Or(strings.TrimSuffix(name, "_"+snake(op.Path+" "+op.Method)), name)
+	if strings.HasSuffix(name, strings.ToLower(op.Method)) {
+		name = cmp.Or(strings.TrimSuffix(name, "_"+snake(op.Path+" "+op.Method)), name)
+	}
 	words := strings.Split(name, "_")
 	words = words[max(0, len(words)-maxWords):]
-	fits := func() bool { return len(strings.Join(words, "_")) <= room }
+	size := len(strings.Join(words, "_"))
 	drop := func(idle func(i int) bool) {
-		for i := 0; i < len(words) && len(words) > 1 && !fits(); i++ {
+		for i := 0; i < len(words) && len(words) > 1 && size > room; i++ {
 			if idle(i) {
+				size -= len(words[i]) + 1
 				words = slices.Delete(words, i, i+1)
 				i--
 			}
 		}
 	}
-	drop(func(i int) bool { return slices.Contains(fillers, words[i]) })
-	for i := 0; i < len(words) && !fits(); i++ {
-		words[i] = abbreviate(words[i])
+	drop(func(i int) bool { return isFiller(words[i]) })
+	for i := 0; i < len(words) && size > room; i++ {
+		short := abbreviate(words[i])
+		words[i], size = short, size-len(words[i])+len(short)
 	}
-	drop(func(i int) bool { return !slices.Contains(verbs, words[i]) && holds(words[i+1:], words[i]) })
+	drop(func(i int) bool { return !isVerb(words[i]) && holds(words[i+1:], words[i]) })
 	// Names run from the general to the particular, as paths do.
 	subject := strings.Split(snake(lastSegment(op.Path)), "_")
-	drop(func(i int) bool {
-		return i < len(words)-1 && !slices.Contains(verbs, words[i]) && !holds(subject, words[i])
-	})
+	for i, word := range subject {
+		subject[i] = abbreviate(word)
+	}
+	drop(func(i int) bool { return i < len(words)-1 && !isVerb(words[i]) && !holds(subject, words[i]) })
 	drop(func(i int) bool { return i > 0 })
 	return strings.Join(words, "_")
 }
@@ -74,14 +89,20 @@ func abbreviate(word string) string {
 
 // holds takes a word's singular and plural as one.
 func holds(words []string, word string) bool {
+	word = strings.TrimSuffix(word, "s")
 	return slices.ContainsFunc(words, func(other string) bool {
-		return strings.TrimSuffix(abbreviate(other), "s") == strings.TrimSuffix(word, "s")
+		return len(other) <= len(word)+1 && strings.HasPrefix(other, word) && (len(other) == len(word) || other[len(word)] == 's')
 	})
 }
 
 // lastSegment returns the last part of a path that is not a variable.
 func lastSegment(template string) string {
-	path, _ := catalog.SplitPath(template)
-	path = strings.TrimRight(catalog.Expand(path, func(string) string { return "" }), "/")
-	return path[strings.LastIndexByte(path, '/')+1:]
+	rest, _ := catalog.SplitPath(template)
+	for {
+		before, last := path.Split(strings.TrimRight(rest, "/"))
+		if last = catalog.Expand(last, func(string) string { return "" }); last != "" || before == "" {
+			return last
+		}
+		rest = before
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 )
 
@@ -79,7 +80,17 @@ func (a *argument) customise(x argumentExtension) error {
 	a.Default, a.Required = []byte(x.Default), false
 	a.schema.Set("default", tree.Raw(string(x.Default)))
 	a.schema.Set("examples", nil)
-	if problems := validate.Compile(a.Guard).Check(string(x.Default), "default"); problems != nil {
+	return a.checkDefault()
+}
+
+// checkDefault finds a default with which every call would be refused.
+func (a *argument) checkDefault() error {
+	value := tree.Raw(string(a.Default))
+	if a.In != catalog.BodyField && a.In != catalog.WholeBody && a.schema.Is("string") && value.Str() != "" {
+		value = tree.Text(value.Str()) // in a URL or a header, 7 and "7" are the same text
+	}
+	mended, problems := validate.Compile(schema.Deep(a.schema)).Mend(string(value.JSON()), "default")
+	if problems = append(problems, validate.Compile(a.Guard).Check(mended, "default")...); problems != nil {
 		return errors.New(problems[0].String())
 	}
 	return nil
@@ -87,12 +98,12 @@ func (a *argument) customise(x argumentExtension) error {
 
 // guard adds a schema that is checked by itself. Showing its plain keywords
 // spares the model a refused call.
-func (a *argument) guard(schema []byte) error {
-	if err := validate.Strict(schema); err != nil {
+func (a *argument) guard(source []byte) error {
+	if err := validate.Strict(source); err != nil {
 		return err
 	}
-	a.Guard = schema
-	for _, m := range tree.Raw(string(schema)).Members() {
+	a.Guard = source
+	for _, m := range tree.Raw(string(source)).Members() {
 		switch m.Key {
 		case "type", "description", "format", "default", "examples", "$ref", "$defs",
 			"properties", "required", "additionalProperties", "items", "prefixItems", "anyOf":

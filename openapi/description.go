@@ -31,7 +31,7 @@ func (c *compiler) description(op *operation) string {
 func says(text, summary string) bool {
 	text = strings.ToLower(text)
 	return !slices.ContainsFunc(strings.Fields(strings.ToLower(summary)), func(word string) bool {
-		return !slices.Contains(fillers, word) && !strings.Contains(text, word)
+		return !isFiller(word) && !strings.Contains(text, word)
 	})
 }
 

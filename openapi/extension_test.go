@@ -88,6 +88,7 @@ func TestOperationErrors(t *testing.T) {
 		"arguments: {id: {schema: {pattern: '(?=a)'}}}":         "not one that Go can check",
 		"arguments: {id: {schema: {maxLength: -1}}}":            "maxLength must be a count",
 		"arguments: {id: {default: b, schema: {enum: [a]}}}":    `default: must be one of "a"`,
+		"arguments: {page_size: {default: n/a}}":                "default: must be an integer",
 		"resource: {uri: jobs}":                                 "a uri such as",
 		"readOnly: false, resource: {uri: 'a://b'}":             "needs a read-only tool",
 		"resource: {uri: 'a://{id}/{x}'}":                       `first has no argument "x"`,

@@ -65,6 +65,9 @@ func TestYAMLKeepsWhatWasWritten(t *testing.T) {
 func TestNoDocumentGetsOneClearLine(t *testing.T) {
 	for text, want := range map[string]string{
 		" ":                           "the file is empty",
+		"```yaml\n" + v30:             "remove the Markdown fence",
+		"a:\n\tb: 1":                  "indents with tabs",
+		"a:\u00a01\nb: 1":             "no-break spaces",
 		"hello":                       "not an OpenAPI document",
 		"[1]":                         "not an OpenAPI document",
 		"<!doctype html>":             "HTML or XML",

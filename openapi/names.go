@@ -44,7 +44,9 @@ func assignNames(operations []*operation, compounds ordered[compoundExtension]) 
 	}
 	for _, op := range operations {
 		if op.tool.Name = op.extension.Name; op.tool.Name == "" {
-			op.tool.Name = cmp.Or(snake(op.Node.Get("operationId").Str()), snake(op.String()))
+			if op.tool.Name = snake(op.Node.Get("operationId").Str()); op.tool.Name == "" {
+				op.tool.Name = snake(op.String())
+			}
 			uses[op.tool.Name]++
 		}
 	}
@@ -73,7 +75,8 @@ func isAlnum(r rune) bool { return isUpper(r) || isLower(r) || r >= '0' && r <= 
 // snake turns "getHTTPStatus" and "repos/list-tags" into snake_case.
 func snake(text string) string {
 	var b strings.Builder
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !isAlnum(r) }) {
+	b.Grow(len(text) + len(text)/4)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlnum(r) }) {
 		for i, r := range word {
 			// An acronym ends where a word begins; the s of "IDs" begins none.
 			rest := word[i+1:]
@@ -82,10 +85,13 @@ func snake(text string) string {
 			if begins && b.Len() > 0 {
 				b.WriteByte('_')
 			}
-			b.WriteRune(r)
+			if isUpper(r) {
+				r += 'a' - 'A'
+			}
+			b.WriteByte(byte(r))
 		}
 	}
-	return strings.ToLower(b.String())
+	return b.String()
 }
 
 // cleanName makes an argument name that clients accept: page[size] → page_size.

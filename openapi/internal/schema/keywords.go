@@ -80,12 +80,21 @@ func (s *Schema) readEnum(parts []*tree.Node) bool {
 	if only := first(parts, "const"); only != nil {
 		values = []tree.Member{{Value: only}}
 	}
-	// Azure marks the lists that are mere suggestions.
-	if first(parts, "x-ms-enum").Get("modelAsString").True() && len(values) > 0 {
-		s.Description = strings.TrimSpace(s.Description + " Known values: " + Shorten(strings.Join(first(parts, "enum").Strings(), ", "), maxDescription))
+	// Swagger's authors put the items' list on the array.
+	if s.Is("array") && s.Items != nil && len(values) > 0 && values[0].Value.Kind() != tree.Array {
+		if items := s.Items.Copy(); !items.has("enum") && items.SetEnum(values) {
+			s.Items = items
+		}
 		return false
 	}
-	return s.SetEnum(values)
+	// Azure marks the lists that are mere suggestions.
+	if len(values) == 0 || !first(parts, "x-ms-enum").Get("modelAsString").True() && s.SetEnum(values) {
+		return len(values) > 0
+	}
+	if known := strings.Join(first(parts, "enum").Strings(), ", "); strings.Trim(known, ", ") != "" {
+		s.Description = strings.TrimSpace(s.Description + " Known values: " + Shorten(known, maxDescription))
+	}
+	return false
 }
 
 // SetEnum lists each value once, and reports whether they make a list.

@@ -18,13 +18,18 @@ type rewrite struct {
 
 var rewrites = sync.OnceValue(func() []rewrite {
 	const target = `\((?:[^()\s]|\([^()\s]*\))*(?: "[^"]*")?\)`
-	const link = `["“*_]*(?:\[[^\]]*\]` + target + `|<a [^>]*>[^<]*</a>|<?https?://\S*[^\s.,)])[.,"”*_]*`
-	const pointer = `(?i)(^|[.!?:]\s+|\n)(?:(?:for (?:more|further|additional) (?:info|details)|to learn more)[^.\n\[<]{0,120}|` +
-		`(?:see|learn more|read more|more info\w*)(?: also| about| at| in| here)?:? (?:the )?)` + link +
-		`(?:\s+(?:and|or)\s+` + link + `)?(?:(?: for (?:more|further)| for details| in the)[^.\n]{0,80})?\.?(\s|$)`
+	const link = `["“*_]*(?:\[[^\]]*\]` + target + `|<a [^>]*>[^<]*</a>|<?https?://\S*[^\s.,)])[,"”*_]*`
+	// A sentence that only points at a page says nothing without its link.
+	const lead = `(?:for (?:more|further|additional|details|information|an overview)|to learn)(?:[^.\n\[<]|\n[a-z]){0,120}\s*|` +
+		`(?:see|refer to|learn more|read more|more info\w*)(?: also| about[^.\n\[<]{0,80}| at| in| here)?:?\s(?:the |our )?`
+	const pointer = `(?i)(^|[.!?:]["”]?\s+|\n(?:> )?|<p>\s*)(?:(?:` + lead + `)` + link + `(?:\s+(?:and|or)\s+` + link + `)?` +
+		`(?:(?: for (?:more|further)| for details| to learn more| in the)[^.\n]{0,80})?|` +
+		`(?:\[learn more[^\]]*\]` + target + `|<a [^>]*>learn more[^<]*</a>)(?: about[^.\n]{0,80})?)(?:\.["”*_]*(\s|$|</p>)| *(\n|$|</p>))`
+	pointers := regexp.MustCompile(pointer)
 	return []rewrite{
 		{"](", regexp.MustCompile(`!\[[^\]]*\]` + target), ""},
-		{"http", regexp.MustCompile(pointer), "$1"},
+		{"http", pointers, "$1$2$3"},
+		{"ore information", pointers, "$1$2$3"}, // one that follows another
 		{"](", regexp.MustCompile(`\[([^\]]*)\]` + target), "$1"},
 		{"<!--", regexp.MustCompile(`(?s)<!--.*?-->`), ""},
 		// Only real tags go: <owner> is a placeholder.

@@ -26,7 +26,7 @@ func fromYAML(data []byte) ([]byte, error) {
 			err := w.value(root, 0)
 			return w.out, err
 		case err != nil:
-			return nil, fmt.Errorf("not valid YAML: %s", strings.Join(strings.Fields(err.Error()), " "))
+			return nil, fmt.Errorf("not valid YAML: %s%s", strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "), likelyCause(data))
 		case len(doc.Content) == 0 || doc.Content[0].ShortTag() == "!!null":
 		case root != nil:
 			return nil, fmt.Errorf("line %d: a second YAML document; keep one to a file", doc.Content[0].Line)
@@ -34,6 +34,19 @@ func fromYAML(data []byte) ([]byte, error) {
 			root = doc.Content[0]
 		}
 	}
+}
+
+// likelyCause names the slips that the parser's words do not.
+func likelyCause(data []byte) string {
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(data), []byte("```")):
+		return "; remove the Markdown fence"
+	case bytes.Contains(data, []byte("\n\t")):
+		return "; the file indents with tabs, and YAML needs spaces"
+	case bytes.Contains(data, []byte(":\u00a0")), bytes.Contains(data, []byte("\n\u00a0")):
+		return "; the file has no-break spaces where YAML needs plain ones"
+	}
+	return ""
 }
 
 type yamlWriter struct {
