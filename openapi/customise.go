@@ -67,6 +67,11 @@ func (a *argument) customise(x argumentExtension) error {
 	a.Name, a.Message, a.Slashes = cmp.Or(x.Name, a.Name), x.Message, choose(x.Slashes, a.Slashes)
 	a.schema.Description = cmp.Or(x.Description, a.schema.Description)
 	a.unlisted = false
+	if x.Default != nil {
+		a.Default, a.Required = []byte(x.Default), false
+		a.schema.Set("default", tree.Raw(string(x.Default)))
+		a.schema.Set("examples", nil)
+	}
 	if x.Schema != nil {
 		if err := a.guard(x.Schema); err != nil {
 			return fmt.Errorf("schema: %w", err)
@@ -77,9 +82,6 @@ func (a *argument) customise(x argumentExtension) error {
 	if x.Default == nil {
 		return nil
 	}
-	a.Default, a.Required = []byte(x.Default), false
-	a.schema.Set("default", tree.Raw(string(x.Default)))
-	a.schema.Set("examples", nil)
 	return a.checkDefault()
 }
 

@@ -18,7 +18,7 @@ func (c *compiler) description(op *operation) string {
 	switch {
 	case text == "":
 		text = cmp.Or(summary, op.String())
-	case !says(op.tool.Name+" "+schema.FirstSentence(text), summary):
+	case !schema.Repeats(summary, op.tool.Name) && !says(schema.FirstSentence(text), summary):
 		text = summary + ". " + text
 	}
 	if op.tool.Deprecated {

@@ -10,6 +10,7 @@ func TestDescriptions(t *testing.T) {
 	for _, c := range [][3]string{ // summary, description, result
 		{"", "", "GET /a"},
 		{"Find pets.", "", "Find pets"},
+		{"Get an a", "At most five.", "Get an a. At most five."},
 		{"Find pets", "By tag.", "Find pets. By tag."},
 		{"List the pets for a user", "Lists a user's pets.", "Lists a user's pets."},
 		{"", "<p>Use <code>a</code> &amp; <owner>.</p> ![x](http://a.test/x.png)", "Use `a` & <owner>."},

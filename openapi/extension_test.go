@@ -30,7 +30,7 @@ func TestOperationKeys(t *testing.T) {
 	tool, detail := cat.Tools[0], cat.Tools[0].Detail()
 	equal(t, names(cat.Tools), "job old other read drop")
 	equal(t, []any{tool.Summary, detail.Description, tool.Pinned, tool.Idempotent, detail.Timeout, detail.Fields}, "[One job One job. More. true false 1m30s a,b]")
-	equal(t, detail.Input, `{"type":"object","properties":{"page_size":{"type":"integer","maximum":99,"enum":[20,50],"default":20},`+
+	equal(t, detail.Input, `{"type":"object","properties":{"page_size":{"type":"integer","maximum":99,"default":20,"enum":[20,50]},`+
 		`"job_id":{"type":"string","description":"Its id.","pattern":"^j"}},"required":["job_id"]}`)
 	size, id := detail.Args[0], detail.Args[1]
 	equal(t, []any{string(size.Default), id.Wire, id.Slashes, string(id.Guard), id.Message}, `[20 id true {"pattern":"^j"} starts with j]`)

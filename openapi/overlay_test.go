@@ -51,6 +51,12 @@ func TestOverlayErrors(t *testing.T) {
 	}
 }
 
+func TestOverlayRemovesAForeignExtension(t *testing.T) {
+	cat := load(t, v31+"x-mcp: {tools: []}\npaths: {/a: {x-mcp: 1, get: {}, put: {deprecated: true}}}",
+		`{target: "$..['x-mcp']", remove: true}`, `{target: "$.paths.*[?@.deprecated == true]", remove: true}`)
+	equal(t, names(cat.Tools), "get_a")
+}
+
 func TestOverlayFiles(t *testing.T) {
 	root := folder(t,
 		"1.json", `{"overlay": "1.0.0", "actions": [{"target": "$.paths['/a'].get", "update": {"x-mcp": {"name": "first", "pin": true}}}]}`,

@@ -55,7 +55,7 @@ func TestRequestsFitTheDocument(t *testing.T) {
 		}
 	}
 	if testing.Short() {
-		names = names[:30]
+		names = names[:200]
 	} else {
 		names = append(names, gitHub, directory+"/stripe.com.json")
 	}

@@ -34,7 +34,7 @@ var (
 func TestEveryOperationIsAnAcceptedTool(t *testing.T) {
 	names := append(documents(t, directory, math.MaxInt64), gitHub)
 	if testing.Short() {
-		names = documents(t, directory, 1<<20)[:100]
+		names = documents(t, directory, 1<<20)[:500]
 	}
 	each(t, append(names, documents(t, examples, math.MaxInt64)...), func(t *testing.T, name string, counts *tally) {
 		cat, b := serve(t, name, bridge.Options{})
