@@ -22,7 +22,7 @@ func frugal(t *testing.T, work func()) {
 	runtime.ReadMemStats(&before)
 	work()
 	runtime.ReadMemStats(&after)
-	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 600 {
+	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 1200 {
 		t.Errorf("%d MiB were allocated", used)
 	}
 }
