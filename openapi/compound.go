@@ -12,25 +12,15 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 )
 
-// A CompoundError is a compound that does not fit the tools that it uses.
-type CompoundError struct {
-	Name string
-	Err  error
-}
-
-func (e *CompoundError) Error() string { return "x-mcp.compounds." + e.Name + ": " + e.Err.Error() }
-func (e *CompoundError) Unwrap() error { return e.Err }
-
 func (c *compiler) addCompounds(cat *catalog.Catalog, compounds ordered[compoundExtension]) error {
-	var tools []*catalog.Tool
 	for _, x := range compounds {
 		tool, err := c.compound(x.name, x.value)
-		if err != nil {
-			return &CompoundError{x.name, err}
+		if err == nil {
+			cat.Tools = append(cat.Tools, tool)
+		} else if err := c.source.Report(catalog.Misfit{Tool: x.name, Compound: true, Err: fmt.Errorf("x-mcp.compounds.%s: %w", x.name, err)}); err != nil {
+			return err
 		}
-		tools = append(tools, tool)
 	}
-	cat.Tools = append(cat.Tools, tools...)
 	return nil
 }
 

@@ -16,25 +16,25 @@ import (
 func (in *input) customise(settings ordered[argumentExtension]) error {
 	// Look everything up first, since a rename changes what a name means.
 	targets := make([]*argument, len(settings))
+	problems := make([]error, len(settings))
 	for i, x := range settings {
-		var err error
-		if targets[i], err = in.lookup(x.name); err != nil {
-			return err
-		}
+		targets[i], problems[i] = in.lookup(x.name)
 	}
 	for i, x := range settings {
-		if err := targets[i].customise(x.value); err != nil {
-			return fmt.Errorf("arguments.%s: %w", x.name, err)
+		if targets[i] == nil {
+			continue
+		} else if err := targets[i].customise(x.value); err != nil {
+			problems[i] = fmt.Errorf("arguments.%s: %w", x.name, err)
 		}
 	}
 	for _, target := range targets {
 		for i := range in.arguments {
-			if other := &in.arguments[i]; other != target && other.Name == target.Name {
+			if other := &in.arguments[i]; target != nil && other != target && other.Name == target.Name {
 				return fmt.Errorf("arguments: two are named %q", target.Name)
 			}
 		}
 	}
-	return nil
+	return cmp.Or(problems...)
 }
 
 func (in *input) lookup(name string) (*argument, error) {

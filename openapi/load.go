@@ -28,12 +28,13 @@ func Load(ctx context.Context, source catalog.Source) (*catalog.Catalog, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{doc: doc, requests: schema.ForRequests(doc), responses: schema.ForResponses(doc)}
+	c := &compiler{source: source, doc: doc, requests: schema.ForRequests(doc), responses: schema.ForResponses(doc)}
 	return c.compile()
 }
 
 type compiler struct {
-	doc *spec.Document
+	source catalog.Source
+	doc    *spec.Document
 	// secured says that the document assigns its schemes somewhere.
 	secured bool
 	schemes []catalog.Scheme
@@ -94,7 +95,9 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 	resources := map[string]bool{}
 	for _, op := range operations {
 		if err := c.checkExtension(op, resources); err != nil {
-			return nil, fmt.Errorf("%s: x-mcp: %w", op, err)
+			if err := c.source.Report(catalog.Misfit{Tool: op.tool.Name, Err: fmt.Errorf("%s: x-mcp: %w", op, err)}); err != nil {
+				return nil, err
+			}
 		}
 	}
 	cat.Instructions, cat.Prompts = extension.Instructions, extension.prompts()

@@ -15,7 +15,6 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/diff"
-	"github.com/logosmcp/logos-mcp/openapi/diff/salvage"
 )
 
 func diffCommand(open cli.Opener) *cobra.Command {
@@ -53,7 +52,9 @@ func diffCommand(open cli.Opener) *cobra.Command {
 func compare(ctx context.Context, older, newer catalog.Source) ([]diff.Change, error) {
 	loadOlder := sync.OnceValues(func() (*catalog.Catalog, error) { return openapi.Load(ctx, older) })
 	go loadOlder() //nolint:errcheck // read below
-	after, broken, newErr := salvage.Load(ctx, newer)
+	var broken []diff.Change
+	newer.OnMisfit = func(m catalog.Misfit) { broken = append(broken, diff.Broken(m)) }
+	after, newErr := openapi.Load(ctx, newer)
 	before, err := loadOlder()
 	if err != nil {
 		return nil, err

@@ -144,6 +144,27 @@ type Source struct {
 	Overlays []string
 	// Fetch reads a URL; nil means a plain GET that stays on the URL's origin.
 	Fetch Fetch
+	// OnMisfit, if set, hears of each overlay action, x-mcp setting and compound
+	// that does not fit the document, which is then passed over and not an error.
+	// Such a catalog may lack a guard: compare it, but do not serve it.
+	OnMisfit func(Misfit)
+}
+
+// A Misfit is a part of an overlay or of x-mcp that the document has outgrown.
+type Misfit struct {
+	// Tool is empty for an overlay's action.
+	Tool     string
+	Compound bool
+	Err      error
+}
+
+// Report hands a misfit to OnMisfit or, if that is nil, returns its error.
+func (s Source) Report(m Misfit) error {
+	if s.OnMisfit == nil || m.Err == nil {
+		return m.Err
+	}
+	s.OnMisfit(m)
+	return nil
 }
 
 // Ready wraps a finished value for Tool.Detail or Tool.Shapes.

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,6 +44,14 @@ func Tools(before, after *catalog.Catalog, known ...Change) []Change {
 		}
 	}
 	return breakingFirst(changes)
+}
+
+// Broken words a part of an overlay that the new document no longer fits.
+func Broken(m catalog.Misfit) Change {
+	if m.Compound {
+		return breaking(CompoundBroken, m.Tool, "the compound is broken: "+errors.Unwrap(m.Err).Error())
+	}
+	return breaking(OverlayBroken, m.Tool, m.Err.Error())
 }
 
 func visible(c *catalog.Catalog) []*catalog.Tool {

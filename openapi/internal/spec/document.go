@@ -61,8 +61,8 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	d.room = tree.Room(r.size)
 	d.inlinePathItems()
 	for _, location := range source.Overlays {
-		if err := d.overlay(r, location); err != nil {
-			return nil, fmt.Errorf("%s: %w", display(location), err)
+		if err := d.overlay(r, source, location); err != nil {
+			return nil, err
 		}
 	}
 	if err := d.checkExtensions(); err != nil {
@@ -80,20 +80,6 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 		}
 	}
 	return d, nil
-}
-
-func (d *Document) overlay(r *reader, location string) error {
-	overlay, err := r.read(locate(location))
-	if err != nil {
-		return err
-	}
-	d.room = tree.Room(r.size)
-	if err := d.applyOverlay(overlay.node); err != nil {
-		return err
-	}
-	d.Warnings = nil // the overlay may have mended references, or added some
-	d.inlinePathItems()
-	return nil
 }
 
 // clone copies a node, or returns nil once the document has overgrown.

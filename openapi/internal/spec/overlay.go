@@ -6,28 +6,46 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 )
 
-// applyOverlay carries out an OpenAPI Overlay 1.0 or 1.1.
-func (d *Document) applyOverlay(overlay *tree.Node) error {
+// overlay carries out an OpenAPI Overlay 1.0 or 1.1.
+func (d *Document) overlay(r *reader, source catalog.Source, location string) error {
+	overlay, err := r.read(locate(location))
+	if err == nil {
+		err = checkOverlay(overlay.node)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", display(location), err)
+	}
+	d.room = tree.Room(r.size)
+	s := selector{doc: d, plain: map[*tree.Node]any{}, removed: map[*tree.Node]bool{}, unsettled: map[*tree.Node]bool{}}
+	for i, action := range overlay.node.Get("actions").Items() {
+		if err = s.apply(action.Value); err != nil {
+			err = fmt.Errorf("%s: action %d (%s): %w", display(location), i+1, action.Value.Get("target").Str(), err)
+		}
+		if errors.Is(err, errNoMatch) {
+			err = source.Report(catalog.Misfit{Err: err})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	s.settleAll()
+	d.Warnings = nil // the overlay may have mended references, or added some
+	d.inlinePathItems()
+	return nil
+}
+
+func checkOverlay(overlay *tree.Node) error {
 	if version := overlay.Get("overlay").Str(); version != "1" && !strings.HasPrefix(version, "1.") {
 		return errors.New(`not an overlay: it needs "overlay: 1.0.0" or "overlay: 1.1.0"`)
 	}
 	if overlay.Get("actions").Kind() != tree.Array {
 		return errors.New(`the overlay has no list of "actions"`)
 	}
-	if err := knownKeys(overlay, "overlay", "info", "extends", "actions"); err != nil {
-		return err
-	}
-	s := selector{doc: d, plain: map[*tree.Node]any{}, removed: map[*tree.Node]bool{}, unsettled: map[*tree.Node]bool{}}
-	for i, action := range overlay.Get("actions").Items() {
-		if err := s.apply(action.Value); err != nil {
-			return fmt.Errorf("action %d (%s): %w", i+1, action.Value.Get("target").Str(), err)
-		}
-	}
-	s.settleAll()
-	return nil
+	return knownKeys(overlay, "overlay", "info", "extends", "actions")
 }
 
 func knownKeys(n *tree.Node, known ...string) error {

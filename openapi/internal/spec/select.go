@@ -32,23 +32,51 @@ func (s *selector) find(target string) ([]match, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a JSONPath (write odd keys as ['key']): %w", err)
 	}
-	// Leading names are walked in the lazy tree, so that a narrow target does
-	// not cost the whole document. A second "$" needs the real root.
-	start, segments := match{s.doc.Root}, path.Query().Segments()
-	for strings.Count(target, "$") == 1 && len(segments) > 0 && !segments[0].IsDescendant() && len(segments[0].Selectors()) == 1 {
-		name, ok := segments[0].Selectors()[0].(query.Name)
-		if !ok {
-			break
-		}
-		start, segments = append(start, start.node().Get(string(name))), segments[1:]
+	// Leading names and wildcards are walked in the lazy tree, so that a target
+	// costs only what it looks at. A second "$" needs the real root.
+	matches, segments := []match{{s.doc.Root}}, path.Query().Segments()
+	for ; len(segments) > 0 && strings.Count(target, "$") == 1 && isPlain(segments[0]); segments = segments[1:] {
+		matches = s.step(matches, segments[0])
 	}
-	var matches []match
-	switch {
-	case start.node() == nil || slices.ContainsFunc(start, func(n *tree.Node) bool { return s.removed[n] }):
-	case len(segments) == 0:
-		matches = []match{start}
-	default:
-		for _, found := range jsonpath.New(query.Query(true, segments...)).SelectLocated(s.value(start.node())).Deduplicate() {
+	if len(segments) > 0 {
+		matches = s.query(matches, jsonpath.New(query.Query(true, segments...)))
+	}
+	if matches == nil {
+		return nil, errNoMatch
+	}
+	return matches, nil
+}
+
+var errNoMatch = errors.New("the target matches nothing in the document")
+
+func isPlain(segment *query.Segment) bool {
+	if segment.IsDescendant() || len(segment.Selectors()) != 1 {
+		return false
+	}
+	_, isName := segment.Selectors()[0].(query.Name)
+	return isName || segment.Selectors()[0] == query.Wildcard()
+}
+
+func (s *selector) step(from []match, segment *query.Segment) (matches []match) {
+	for _, m := range from {
+		var children []tree.Member
+		if name, ok := segment.Selectors()[0].(query.Name); ok {
+			children = []tree.Member{{Value: m.node().Get(string(name))}}
+		} else {
+			children = slices.Concat(m.node().Members(), m.node().Items())
+		}
+		for _, child := range children {
+			if child.Value != nil && !s.removed[child.Value] {
+				matches = append(matches, append(slices.Clip(m), child.Value))
+			}
+		}
+	}
+	return matches
+}
+
+func (s *selector) query(from []match, path *jsonpath.Path) (matches []match) {
+	for _, start := range from {
+		for _, found := range path.SelectLocated(s.value(start.node())).Deduplicate() {
 			m := slices.Clone(start)
 			for _, step := range found.Path {
 				switch step := step.(type) {
@@ -61,10 +89,7 @@ func (s *selector) find(target string) ([]match, error) {
 			matches = append(matches, m)
 		}
 	}
-	if matches == nil {
-		return nil, errors.New("the target matches nothing in the document")
-	}
-	return matches, nil
+	return matches
 }
 
 func (s *selector) value(n *tree.Node) any {
