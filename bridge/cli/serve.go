@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -22,6 +23,8 @@ const (
 	tokenVariable    = "LOGOS_HTTP_TOKEN"
 	approvalVariable = "LOGOS_APPROVAL_KEY"
 )
+
+const gcHeadroom = 12 << 20
 
 type httpSettings struct {
 	transport.HTTPOptions
@@ -44,11 +47,16 @@ func (s *settings) serveCommand() *cobra.Command {
 			defer b.Close()
 			ctx, stop := context.WithCancel(command.Context())
 			defer stop()
+			// The SDK makes 64 KB of garbage a call, so a small heap is collected
+			// every few dozen. Memory that is never touched spaces that out.
+			defer runtime.KeepAlive(make([]byte, gcHeadroom))
 			s.follow(ctx, b.Catalog(), b.Reload)
 			if s.http.address != "" {
 				return s.serveHTTP(ctx, b)
 			}
-			return b.Server().Run(ctx, transport.Stdio(command.InOrStdin(), command.OutOrStdout()))
+			stdin, restore := pollableStdin()
+			defer restore()
+			return b.Server().Run(ctx, transport.Stdio(stdin, os.Stdout))
 		},
 	}
 	f.StringVar(&h.address, "http", "", "serve streamable HTTP at this `address`; a bare port means loopback")
