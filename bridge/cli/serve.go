@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"strings"
 	"syscall"
 
@@ -23,8 +22,6 @@ const (
 	tokenVariable    = "LOGOS_HTTP_TOKEN"
 	approvalVariable = "LOGOS_APPROVAL_KEY"
 )
-
-const gcHeadroom = 12 << 20
 
 type httpSettings struct {
 	transport.HTTPOptions
@@ -47,9 +44,7 @@ func (s *settings) serveCommand() *cobra.Command {
 			defer b.Close()
 			ctx, stop := context.WithCancel(command.Context())
 			defer stop()
-			// The SDK makes 64 KB of garbage a call, so a small heap is collected
-			// every few dozen. Memory that is never touched spaces that out.
-			defer runtime.KeepAlive(make([]byte, gcHeadroom))
+			b.Server().AddReceivingMiddleware(new(tuner).middleware)
 			s.follow(ctx, b.Catalog(), b.Reload)
 			if s.http.address != "" {
 				return s.serveHTTP(ctx, b)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -18,11 +19,15 @@ import (
 var scratch, binary, apiURL, spec string
 
 func main() {
+	if slices.Contains(os.Args, "api") {
+		fmt.Fprintln(os.Stdout, httptest.NewServer(newAPI()).URL)
+		must(io.Copy(io.Discard, os.Stdin)) // until the parent ends
+		return
+	}
 	scratch = must(os.MkdirTemp("", "bench"))
 	defer os.RemoveAll(scratch)
-	api := httptest.NewServer(newAPI())
-	defer api.Close()
-	binary, apiURL, spec = must(harness.Build()), api.URL, write("bench.json", document)
+	binary, spec = must(harness.Build()), write("bench.json", document)
+	defer startAPI().Close()
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	if !slices.Contains(os.Args, "features") {
 		comparePeers(table)
@@ -33,6 +38,16 @@ func main() {
 		timeFeatures(table)
 		check(table.Flush())
 	}
+}
+
+// startAPI gives the API a process of its own, so that a direct GET has as far
+// to go as a bridge's.
+func startAPI() io.Closer {
+	api := command(must(os.Executable()), "api")
+	in, out := must(api.StdinPipe()), must(api.StdoutPipe())
+	check(api.Start())
+	must(fmt.Fscanln(out, &apiURL))
+	return in
 }
 
 func outside(path string) string { return harness.Cache("npm", "node_modules", path) }

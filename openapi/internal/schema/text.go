@@ -12,8 +12,13 @@ import (
 type rewrite struct {
 	// hint is text without which the pattern cannot match.
 	hint    string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	with    string
+}
+
+// compileLater spares a document's start the patterns that it never needs.
+func compileLater(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 var rewrites = sync.OnceValue(func() []rewrite {
@@ -25,20 +30,20 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	const pointer = `(?i)(^|[.!?:]["”]?\s+|\n(?:> )?|<p>\s*)(?:(?:` + lead + `)` + link + `(?:\s+(?:and|or)\s+` + link + `)?` +
 		`(?:(?: for (?:more|further)| for details| to learn more| in the)[^.\n]{0,80})?|` +
 		`(?:\[learn more[^\]]*\]` + target + `|<a [^>]*>learn more[^<]*</a>)(?: about[^.\n]{0,80})?)(?:\.["”*_]*(\s|$|</p>)| *(\n|$|</p>))`
-	pointers := regexp.MustCompile(pointer)
+	pointers := compileLater(pointer)
 	return []rewrite{
-		{"](", regexp.MustCompile(`!\[[^\]]*\]` + target), ""},
+		{"](", compileLater(`!\[[^\]]*\]` + target), ""},
 		{"http", pointers, "$1$2$3"},
 		{"ore information", pointers, "$1$2$3"}, // one that follows another
-		{"](", regexp.MustCompile(`\[([^\]]*)\]` + target), "$1"},
-		{"<!--", regexp.MustCompile(`(?s)<!--.*?-->`), ""},
+		{"](", compileLater(`\[([^\]]*)\]` + target), "$1"},
+		{"<!--", compileLater(`(?s)<!--.*?-->`), ""},
 		// Only real tags go: <owner> is a placeholder.
-		{"<", regexp.MustCompile(`(?i)<li>`), "\n- "},
-		{"<", regexp.MustCompile(`(?i)</?(?:p|br|div|ul|ol|li|dl|dt|dd|h[1-6]|hr|table|thead|tbody|tr|td|th|pre|note|important|fullname|blockquote|details|summary)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), " "},
-		{"<", regexp.MustCompile(`(?i)</?(?:a|b|i|u|em|strong|span|font|img|sup|sub|small|tt)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), ""},
-		{"code>", regexp.MustCompile(`</?code>`), "`"},
-		{"**", regexp.MustCompile(`\*\*([^*\s/][^*\n]*)\*\*`), "$1"},
-		{"[!", regexp.MustCompile(`>\s*\[![A-Z]+\]\s*>?`), ""},
+		{"<", compileLater(`(?i)<li>`), "\n- "},
+		{"<", compileLater(`(?i)</?(?:p|br|div|ul|ol|li|dl|dt|dd|h[1-6]|hr|table|thead|tbody|tr|td|th|pre|note|important|fullname|blockquote|details|summary)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), " "},
+		{"<", compileLater(`(?i)</?(?:a|b|i|u|em|strong|span|font|img|sup|sub|small|tt)(?:\s+[\w-]+=[^<>]*)?\s*/?>`), ""},
+		{"code>", compileLater(`</?code>`), "`"},
+		{"**", compileLater(`\*\*([^*\s/][^*\n]*)\*\*`), "$1"},
+		{"[!", compileLater(`>\s*\[![A-Z]+\]\s*>?`), ""},
 	}
 })
 
@@ -49,7 +54,7 @@ func Tidy(text string) string {
 	if strings.ContainsAny(text, "<[*") || strings.Contains(text, "http") {
 		for _, r := range rewrites() {
 			if strings.Contains(text, r.hint) {
-				text = r.pattern.ReplaceAllString(text, r.with)
+				text = r.pattern().ReplaceAllString(text, r.with)
 			}
 		}
 	}
