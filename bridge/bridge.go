@@ -93,7 +93,7 @@ func (b *Bridge) Server() *mcp.Server { return b.server }
 
 // Handler serves the MCP server over streamable HTTP at /mcp.
 func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Handler, error) {
-	if _, ok := b.forwarded(http.Header{"Authorization": {"x"}}); ok && !o.NoAuth {
+	if len(b.forwarded(http.Header{"Authorization": {"any"}})) > 0 && !o.NoAuth {
 		return nil, errors.New("the Authorization header opens the bridge and is never forwarded; have callers use another, as in --forward-header X-Api-Authorization=Authorization")
 	}
 	return transport.Handler(ctx, b.server, o)

@@ -114,18 +114,3 @@ func (c *call) operation(ctx context.Context, t *tool, values request.Values, co
 	}
 	return c.follow(ctx, t, r, answer, started.Add(c.limits.StreamTimeout))
 }
-
-func (c *call) knownSecrets() upstream.Secrets {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.secrets
-}
-
-func (c *call) mask(text string) string { return c.knownSecrets().Mask(text) }
-
-// learn adds secrets that only this call has.
-func (c *call) learn(values ...string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.secrets = c.secrets.With(values...)
-}

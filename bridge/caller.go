@@ -27,7 +27,7 @@ func (b *Bridge) callFrom(ctx context.Context, req mcp.Request) (context.Context
 	c, extra, meta, done := b.newCall(), req.GetExtra(), req.GetParams().GetMeta(), func() {}
 	c.caller, c.trace = transport.Caller(extra), traceContext(meta)
 	if extra != nil {
-		c.forwarded, _ = b.forwarded(extra.Header)
+		c.forwarded = b.forwarded(extra.Header)
 	}
 	for _, values := range c.forwarded {
 		c.learn(values...)
@@ -46,14 +46,14 @@ func (b *Bridge) callFrom(ctx context.Context, req mcp.Request) (context.Context
 }
 
 // forwarded picks the headers that go on to the API, under their names there.
-func (b *Bridge) forwarded(from http.Header) (http.Header, bool) {
+func (b *Bridge) forwarded(from http.Header) http.Header {
 	picked := http.Header{}
 	for name, upstreamName := range b.options.ForwardHeaders {
 		if value := from.Get(name); value != "" {
 			picked.Set(upstreamName, value)
 		}
 	}
-	return picked, len(picked) > 0
+	return picked
 }
 
 // callFor adds a tool call's ways of talking back to its client.

@@ -3,14 +3,12 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
-	"github.com/logosmcp/logos-mcp/bridge/internal/stream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -44,11 +42,7 @@ func (c *call) exchange(ctx context.Context, t *tool, r *http.Request, isRead bo
 			return answer.Read(resp, resp.StatusCode/100 == 2 && promisesJSON(detail))
 		}
 		timer.Stop()
-		whole := time.AfterFunc(c.limits.StreamTimeout-time.Since(started), func() { cancel(&timeoutError{"the stream did not end within", c.limits.StreamTimeout}) })
-		defer whole.Stop()
-		idle := time.AfterFunc(c.limits.StreamIdle, func() { cancel(&timeoutError{"the stream was silent for", c.limits.StreamIdle}) })
-		defer idle.Stop()
-		resp.Body = &watched{resp.Body, func() { idle.Reset(c.limits.StreamIdle) }}
+		defer c.watch(resp, started, cancel)()
 		return c.readStream(resp, detail.Stream, &answer)
 	})
 	if last.Method != r.Method {
@@ -65,44 +59,4 @@ func (c *call) exchange(ctx context.Context, t *tool, r *http.Request, isRead bo
 func promisesJSON(detail *catalog.Detail) bool {
 	first, _, _ := strings.Cut(detail.Accept, ",")
 	return catalog.FormatOf(first) == catalog.JSON
-}
-
-// watched reports any bytes, so that pings count as life.
-type watched struct {
-	io.ReadCloser
-	alive func()
-}
-
-func (w *watched) Read(p []byte) (int, error) {
-	n, err := w.ReadCloser.Read(p)
-	if n > 0 {
-		w.alive()
-	}
-	return n, err
-}
-
-func (c *call) readStream(resp *http.Response, rules *catalog.Stream, answer *response.Answer) error {
-	body, err := response.Open(resp)
-	if err != nil {
-		return err
-	}
-	var held string
-	options := stream.Options{Rules: rules, MaxChunks: c.limits.StreamMaxChunks, MaxBytes: c.limits.StreamMaxBytes, OnChunk: func(chunk string) {
-		if c.progress != nil {
-			// A secret may arrive split over chunks.
-			chunk, held = c.knownSecrets().Hold(held + chunk)
-			c.progress(chunk)
-		}
-	}}
-	isLines := answer.MediaType != "text/event-stream"
-	read := stream.Events
-	if isLines {
-		read = stream.Lines
-	}
-	result, err := read(body, options)
-	answer.Kind, answer.Text, answer.Size, answer.Notes = response.Streamed, result.Text, len(result.Text), append(answer.Notes, result.Notes...)
-	if isLines && err == nil && (rules == nil || rules.Text == nil) && answer.Size <= options.MaxBytes && !answer.JoinLines() {
-		answer.Notes = append(answer.Notes, "Not every line is whole JSON; the answer may have been cut off.")
-	}
-	return err
 }

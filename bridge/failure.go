@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -97,9 +96,6 @@ func (c *call) explain(ctx context.Context, err error, answer response.Answer, a
 	}
 	return f
 }
-
-// clip masks first, since a cut could leave half a secret.
-func (c *call) clip(message string) string { return shape.Clip(c.mask(message), maxMessage) }
 
 func (c *call) statusAdvice(answer response.Answer, a attempt) string {
 	wait, waits := upstream.RetryAfter(answer.Header)

@@ -150,24 +150,3 @@ func (c *call) contents(r *catalog.Resource, answer response.Answer) (*mcp.Resou
 	}
 	return contents, nil
 }
-
-func (b *Bridge) offerPrompt(p catalog.Prompt) {
-	prompt := &mcp.Prompt{Name: p.Name, Description: p.Description}
-	for _, a := range p.Arguments {
-		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required})
-	}
-	b.server.AddPrompt(prompt, func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		for _, a := range p.Arguments {
-			if a.Required && req.Params.Arguments[a.Name] == "" {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the prompt %s requires %s", p.Name, a.Name)}
-			}
-		}
-		text := catalog.Expand(p.Text, func(name string) string {
-			if i := slices.IndexFunc(p.Arguments, func(a catalog.PromptArgument) bool { return a.Name == name }); i >= 0 {
-				return cmp.Or(req.Params.Arguments[name], p.Arguments[i].Default)
-			}
-			return "{" + name + "}"
-		})
-		return &mcp.GetPromptResult{Description: p.Description, Messages: []*mcp.PromptMessage{{Role: "user", Content: &mcp.TextContent{Text: text}}}}, nil
-	})
-}

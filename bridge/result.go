@@ -3,7 +3,6 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,13 +30,6 @@ type Result struct {
 	pending *pendingError
 }
 
-// Clients refuse images and audio past the first size. Past the second, other
-// bytes cost a model more than they tell it.
-const (
-	maxMedia    = 3_750_000
-	maxEmbedded = 16 << 10
-)
-
 const (
 	maskedNote = "A secret that the API sent back is masked."
 	textSoFar  = "Text so far:\n"
@@ -56,34 +48,7 @@ func (c *call) present(t *tool, values request.Values, answer response.Answer) R
 		return c.fit(answer, shape.Options{Limit: c.limits.MaxChars}, shape.Text)
 	case response.Binary:
 	}
-	notes, _ := c.maskNotes(answer.Notes)
-	kind, _, _ := strings.Cut(answer.MediaType, "/")
-	viewable := kind == "audio" || slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, answer.MediaType)
-	if viewable && len(answer.Data) <= maxMedia {
-		return Result{Data: answer.Data, MediaType: answer.MediaType, Notes: notes}
-	}
-	result := Result{Text: c.mask(c.keep(t, answer)), Notes: notes}
-	if c.embeds(answer) {
-		result.Data, result.MediaType = answer.Data, answer.MediaType
-	}
-	return result
-}
-
-func (c *call) embeds(answer response.Answer) bool {
-	return c.files == nil && len(answer.Data) <= min(maxEmbedded, c.limits.MaxChars/2) && c.mask(string(answer.Data)) == string(answer.Data)
-}
-
-// keep saves a binary answer if it can, and describes it.
-func (c *call) keep(t *tool, answer response.Answer) string {
-	what := fmt.Sprintf("%s, %d bytes", answer.MediaType, len(answer.Data))
-	if c.files == nil {
-		return what + ". Start the bridge with --files DIR to have such answers saved."
-	}
-	path, err := answer.Save(c.files, t.Name)
-	if err != nil {
-		return what + ", which could not be saved: " + err.Error()
-	}
-	return what + ", saved as " + path
+	return c.presentBinary(t, answer)
 }
 
 func (c *call) shaping(t *tool, values request.Values) shape.Options {
@@ -98,24 +63,6 @@ func (c *call) shaping(t *tool, values request.Values) shape.Options {
 		}
 	}
 	return o
-}
-
-// maskNotes also reports whether it changed any.
-func (c *call) maskNotes(notes []string) (masked []string, changed bool) {
-	for _, note := range notes {
-		safe := c.mask(note)
-		masked, changed = append(masked, shape.Clip(safe, maxMessage)), changed || safe != note
-	}
-	return masked, changed
-}
-
-func (c *call) maskAnswer(answer response.Answer) (text string, notes []string) {
-	text = c.mask(answer.Text)
-	notes, changed := c.maskNotes(answer.Notes)
-	if changed || text != answer.Text {
-		notes = append(notes, maskedNote)
-	}
-	return text, notes
 }
 
 // fit masks an answer, then cuts it so that it and its notes keep to the limit.
