@@ -1,13 +1,12 @@
 package setup
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
 // Change is a planned edit of one file. Nothing is written before Apply.
@@ -59,7 +58,28 @@ func (c Change) write() error {
 			return fmt.Errorf("it is a broken link: %w", err)
 		}
 	}
-	return maybe.WriteFile(path, []byte(c.after), fileMode)
+	return replace(path, c.after, fileMode)
+}
+
+// replace renames a finished file over the path. The mode is for a new file.
+func replace(path, text string, mode fs.FileMode) error {
+	old, _ := os.Stat(path)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	file, err := os.OpenFile(path+"."+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name()) // after the rename there is none
+	_, err = file.WriteString(text)
+	if old != nil {
+		err = errors.Join(err, file.Chmod(mode)) // whatever the umask
+	}
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
 }
 
 // readFile takes a missing file for an empty one.
