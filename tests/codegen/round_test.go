@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "CLONE="+clone, "HOME="+env.WorkDir, "GOCACHE="+buildCache, "GOMODCACHE="+moduleCache,
-				"GOPROXY=off", "GOSUMDB=off", "GOFLAGS=-mod=mod", "PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"))
+				"GOPROXY=off", "PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
