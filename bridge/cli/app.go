@@ -45,9 +45,9 @@ type App struct {
 	Commands func(open Opener) []*cobra.Command
 }
 
-// An Opener returns the source of each file, URL or built-in API's name. Only a
-// built-in's has its Document set.
-type Opener func(locations ...string) ([]catalog.Source, error)
+// An Opener returns the source of each file, URL or built-in API's name, and the
+// filter that the settings make. Only a built-in's source has its Document set.
+type Opener func(locations ...string) ([]catalog.Source, catalog.Filter, error)
 
 // An API is a catalog that is built into the binary.
 type API struct {
@@ -122,5 +122,21 @@ func (a App) command() *cobra.Command {
 	if a.Commands != nil {
 		root.AddCommand(a.Commands(s.open)...)
 	}
+	for _, command := range root.Commands() {
+		command.Args = withUsage(command.Args)
+	}
 	return root
+}
+
+// withUsage makes a complaint about the arguments say what they should be.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	if check == nil {
+		return nil
+	}
+	return func(command *cobra.Command, args []string) error {
+		if err := check(command, args); err != nil {
+			return fmt.Errorf("%w; usage: %s", err, command.UseLine())
+		}
+		return nil
+	}
 }

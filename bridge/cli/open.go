@@ -35,17 +35,17 @@ func (s *settings) load(ctx context.Context) (*catalog.Catalog, error) {
 }
 
 // open is the Opener of further commands.
-func (s *settings) open(locations ...string) ([]catalog.Source, error) {
+func (s *settings) open(locations ...string) ([]catalog.Source, catalog.Filter, error) {
 	s.api = nil // so that a built-in's key stays at home
 	if err := s.connect(); err != nil {
-		return nil, err
+		return nil, catalog.Filter{}, err
 	}
 	var sources []catalog.Source
 	f := s.newFetcher(locations...)
 	for _, location := range locations {
 		sources = append(sources, s.source(s.builtIn(location), location, f.fetch))
 	}
-	return sources, nil
+	return sources, s.options.Filter, nil
 }
 
 func (s *settings) source(api *API, location string, fetch catalog.Fetch) catalog.Source {

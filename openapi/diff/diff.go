@@ -6,6 +6,7 @@
 //
 // Tools compares two catalogs as a model sees them, by name. Drift holds
 // served tools against a plain description of the API, by method and path.
+// Documents loads two sources and picks between the two.
 package diff
 
 import (
@@ -45,15 +46,20 @@ const (
 	ResponseRetyped Kind = "response-type-changed"
 	CompoundBroken  Kind = "compound-broken"
 	OverlayBroken   Kind = "overlay-broken"
+	FilterBroken    Kind = "filter-broken"
 )
+
+// CredentialChanged is breaking if a credential that was enough no longer is.
+const CredentialChanged Kind = "credential-changed"
 
 // The harmless kinds.
 const (
-	Added         Kind = "added"
-	Moved         Kind = "moved"
-	ArgumentAdded Kind = "argument-added"
-	Deprecated    Kind = "deprecated"
-	Reclassified  Kind = "reclassified"
+	Added          Kind = "added"
+	Moved          Kind = "moved"
+	ArgumentAdded  Kind = "argument-added"
+	DefaultChanged Kind = "default-changed"
+	Deprecated     Kind = "deprecated"
+	Reclassified   Kind = "reclassified"
 )
 
 // String is one line, in which a document's text cannot drive a terminal.

@@ -104,6 +104,24 @@ func TestResponses(t *testing.T) {
 	}
 }
 
+func TestResponseChangesItsForm(t *testing.T) {
+	const record, stream = "application/json: {schema: {properties: {a: {}}}}", "text/event-stream: {}"
+	document := func(content string) *catalog.Catalog {
+		return load(t, "paths: {/a: {get: {operationId: a, responses: {'200': {content: {"+content+"}}}}}}")
+	}
+	for _, c := range [][3]string{
+		{stream, record, "!a: the response was text/event-stream and is now JSON"},
+		{record, stream, "!a: the response was JSON and is now text/event-stream"},
+		{record, "", "!a: the response was JSON and is now empty or not described"},
+		{"", record, ""},
+		{stream, record + ", " + stream, ""},
+		{stream, "application/json: {schema: {}}", ""},
+		{record, strings.Replace(record, "json", "vnd.a+json", 1), ""},
+	} {
+		expect(t, diff.Tools(document(c[0]), document(c[1])), c[2])
+	}
+}
+
 func TestRecursiveSchemasUnderOtherNames(t *testing.T) {
 	tree := func(use func(string) string, name, leaf string) *catalog.Catalog {
 		ref := "{$ref: '#/components/schemas/" + name + "'}"
@@ -150,6 +168,35 @@ func TestTools(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			expect(t, diff.Tools(load(t, "paths: {"+c[0]+"}"), load(t, "paths: {"+c[1]+"}")), c[2])
 		})
+	}
+}
+
+func TestDefaults(t *testing.T) {
+	document := func(setting string) *catalog.Catalog {
+		return load(t, "paths: {/a: {get: {operationId: a, parameters: [{name: q, in: query}], x-mcp: {arguments: {q: {"+setting+"}}}}}}")
+	}
+	expect(t, diff.Tools(document("default: 1"), document("default: 1.0")), "")
+	expect(t, diff.Tools(document("default: 1"), document("default: 2")), "a: argument q now has default 2 (was 1)")
+	expect(t, diff.Tools(document("default: x"), document("")), `a: argument q now has default none (was "x")`)
+}
+
+func TestCredentials(t *testing.T) {
+	document := func(security string) *catalog.Catalog {
+		if security != "" {
+			security = "security: [" + security + "]\ncomponents: {securitySchemes: {token: {type: http, scheme: bearer}, " +
+				"jwt: {type: http, scheme: Bearer}, key: {type: apiKey, in: header, name: X-Key}}}"
+		}
+		return load(t, "paths: {/a: {get: {operationId: a}}}\n"+security)
+	}
+	for _, c := range [][3]string{
+		{"", "{token: []}", "!a: the credential was none and is now bearer"},
+		{"{token: []}", "", "a: the credential was bearer and is now none"},
+		{"{token: []}", "{jwt: []}", ""},
+		{"{token: []}", "{key: []}", "!a: the credential was bearer and is now header x-key"},
+		{"{token: []}", "{key: []}, {token: []}", "a: the credential was bearer and is now bearer or header x-key"},
+		{"{token: []}", "{key: [], token: []}", "!a: the credential was bearer and is now bearer with header x-key"},
+	} {
+		expect(t, diff.Tools(document(c[0]), document(c[1])), c[2])
 	}
 }
 

@@ -116,9 +116,7 @@ func (in inputs) object(sent, taken *schema) []fault {
 // takes reports whether a schema that is not a union allows an enum's value.
 func (s *schema) takes(value gjson.Result) bool {
 	if len(s.enum) > 0 {
-		return slices.ContainsFunc(s.enum, func(v gjson.Result) bool {
-			return v.Raw == value.Raw || math.Abs(v.Num) < 1<<53 && reflect.DeepEqual(v.Value(), value.Value())
-		})
+		return slices.ContainsFunc(s.enum, func(v gjson.Result) bool { return equal(v, value) })
 	}
 	switch {
 	case value.Type == gjson.String:
@@ -129,6 +127,11 @@ func (s *schema) takes(value gjson.Result) bool {
 		return s.allows("boolean")
 	}
 	return value.Type == gjson.Null && s.allows("null") || value.IsArray() && s.allows("array") || value.IsObject() && s.allows("object")
+}
+
+// equal compares JSON values, and by their digits the numbers that a float would round.
+func equal(a, b gjson.Result) bool {
+	return a.Raw == b.Raw || math.Abs(a.Num) < 1<<53 && reflect.DeepEqual(a.Value(), b.Value())
 }
 
 func list(words []string) string {

@@ -2,7 +2,10 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -15,6 +18,33 @@ func compareResponses(old, now *catalog.Tool) []Change {
 		return nil
 	}
 	return report(old.Name, "response field", outputs{memo{}}.compare(parse(was), parse(is)))
+}
+
+// compareMedia finds an answer that has changed its form altogether, as from a
+// stream to JSON. Frameworks write JSON with an empty schema for any answer.
+func compareMedia(old, now *catalog.Tool) []Change {
+	was, is := media(old), media(now)
+	if was == nil || slices.Contains(is, was[0]) || string(old.Shapes().Output) == "{}" || string(now.Shapes().Output) == "{}" {
+		return nil
+	}
+	return []Change{breaking(ResponseRetyped, old.Name, fmt.Sprintf("the response was %s and is now %s", was[0], cmp.Or(list(is), "empty or not described")))}
+}
+
+// media lists the forms of a successful answer, the preferred one first.
+func media(t *catalog.Tool) (forms []string) {
+	if t.Shapes().Output != nil {
+		forms = []string{"JSON"}
+	}
+	for offer := range strings.SplitSeq(t.Detail().Accept, ",") {
+		form, _, _ := strings.Cut(strings.TrimSpace(offer), ";")
+		if catalog.FormatOf(form) == catalog.JSON {
+			form = "JSON"
+		}
+		if offer != "" && !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
 }
 
 type outputs struct{ memo }

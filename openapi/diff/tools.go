@@ -2,7 +2,7 @@ package diff
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,10 +14,21 @@ import (
 )
 
 // Tools lists what happens to the tools when one catalog replaces another,
-// breaking changes first. Hidden tools count as absent. Known changes are
-// listed too; one that is CompoundBroken explains why its tool is missing.
-func Tools(before, after *catalog.Catalog, known ...Change) []Change {
-	olds, news := visible(before), visible(after)
+// breaking changes first. Hidden tools count as absent.
+func Tools(before, after *catalog.Catalog) []Change {
+	return compare(version{before, visible(before)}, version{after, visible(after)}, nil)
+}
+
+// A version is a catalog with the tools of it that are served.
+type version struct {
+	catalog *catalog.Catalog
+	served  []*catalog.Tool
+}
+
+// compare lists the known changes too; one that is CompoundBroken explains why
+// its tool is missing.
+func compare(before, after version, known []Change) []Change {
+	olds, news := before.served, after.served
 	successors := match(olds, news)
 	// Each catalog builds one schema at a time, but the two can work at once.
 	var ahead sync.WaitGroup
@@ -26,14 +37,16 @@ func Tools(before, after *catalog.Catalog, known ...Change) []Change {
 		for _, old := range olds {
 			if now := successors[old]; now != nil {
 				now.Shapes()
+				now.Detail()
 			}
 		}
 	})
+	was, is := schemesOf(before.catalog), schemesOf(after.catalog)
 	changes, kept := slices.Clone(known), map[*catalog.Tool]bool{}
 	for _, old := range olds {
 		if now := successors[old]; now != nil {
 			kept[now] = true
-			changes = append(append(changes, compareTools(old, now)...), brokenParts(old, changes)...)
+			changes = append(changes, slices.Concat(compareTools(old, now), compareCredentials(old.Name, was.ways(old), is.ways(now)), brokenParts(old, changes))...)
 		} else if !slices.ContainsFunc(known, func(c Change) bool { return c.Kind == CompoundBroken && c.Tool == old.Name }) {
 			changes = append(changes, breaking(Removed, old.Name, "removed; it was "+describe(old)))
 		}
@@ -44,14 +57,6 @@ func Tools(before, after *catalog.Catalog, known ...Change) []Change {
 		}
 	}
 	return breakingFirst(changes)
-}
-
-// Broken words a part of an overlay that the new document no longer fits.
-func Broken(m catalog.Misfit) Change {
-	if m.Compound {
-		return breaking(CompoundBroken, m.Tool, "the compound is broken: "+errors.Unwrap(m.Err).Error())
-	}
-	return breaking(OverlayBroken, m.Tool, m.Err.Error())
 }
 
 func visible(c *catalog.Catalog) []*catalog.Tool {
@@ -102,7 +107,7 @@ func compareTools(old, now *catalog.Tool) []Change {
 	if now.Deprecated && !old.Deprecated {
 		changes = append(changes, harmless(Deprecated, old.Name, "is now deprecated"))
 	}
-	return slices.Concat(changes, compareArguments(old, now), compareResponses(old, now))
+	return slices.Concat(changes, compareArguments(old, now), compareDefaults(old, now), compareMedia(old, now), compareResponses(old, now))
 }
 
 func effect(t *catalog.Tool) string {
@@ -127,6 +132,23 @@ func compareArguments(old, now *catalog.Tool) []Change {
 	for _, name := range taken.names {
 		if sent.properties[name] == nil && !taken.required[name] {
 			changes = append(changes, Change{Kind: ArgumentAdded, Tool: old.Name, Field: name, Message: "new optional argument " + name})
+		}
+	}
+	return changes
+}
+
+// compareDefaults looks at those of x-mcp, which the bridge sends.
+func compareDefaults(old, now *catalog.Tool) []Change {
+	was := map[string]gjson.Result{}
+	for _, a := range old.Detail().Args {
+		was[a.Name] = gjson.ParseBytes(a.Default)
+	}
+	var changes []Change
+	for _, a := range now.Detail().Args {
+		before, kept := was[a.Name]
+		if after := gjson.ParseBytes(a.Default); kept && (before.Exists() != after.Exists() || !equal(before, after)) {
+			changes = append(changes, Change{Kind: DefaultChanged, Tool: old.Name, Field: a.Name,
+				Message: fmt.Sprintf("argument %s now has default %s (was %s)", a.Name, cmp.Or(after.Raw, "none"), cmp.Or(before.Raw, "none"))})
 		}
 	}
 	return changes
