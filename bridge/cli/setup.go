@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,8 +15,6 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/bridge/internal/setup"
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
-	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // callMargin lets our own time-out answer before the client gives up.
@@ -79,7 +77,9 @@ func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlag
 	var b *bridge.Bridge
 	if f.name == "" || !f.remove && f.url == "" {
 		var err error
-		if b, err = s.trial(command); err != nil {
+		if b, err = s.trial(command); err != nil && f.remove {
+			return nil, fmt.Errorf("%w; give the entry's --name instead, which --list shows", err)
+		} else if err != nil {
 			return nil, err
 		}
 		entry.Name = cmp.Or(f.name, s.instanceName(b.Catalog()))
@@ -88,7 +88,9 @@ func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlag
 	case f.remove:
 		return removal(target, entry.Name, f.hook)
 	case f.url != "":
-		entry.URL, entry.TokenVar = f.url, tokenVariable
+		if err := s.describeRemote(&entry, f.url); err != nil {
+			return nil, err
+		}
 		change, err := setup.Add(target, entry)
 		return []setup.Change{change}, err
 	}
@@ -111,7 +113,10 @@ func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlag
 // secrets need not be set here: the client supplies them.
 func (s *settings) trial(command *cobra.Command) (*bridge.Bridge, error) {
 	trial := *s
-	trial.options.Audit = ""
+	trial.options.Audit = "" // or a dry run would create the file
+	if _, err := os.Stat(filepath.Dir(s.options.Audit)); err != nil {
+		return nil, fmt.Errorf("--audit: %w", err)
+	}
 	if slices.ContainsFunc(s.secretVariables(), func(v string) bool { return getenv(v) == "" }) {
 		trial.keyEnv, trial.headerEnv, trial.oauth, trial.options.Credentials = nil, nil, oauthSettings{}, bridge.Credentials{}
 	}
@@ -131,53 +136,6 @@ func removal(target setup.Target, name string, onlyHook bool) ([]setup.Change, e
 		changes = append(changes, hook)
 	}
 	return changes, err
-}
-
-func (s *settings) instanceName(cat *catalog.Catalog) string {
-	if s.api != nil {
-		return cmp.Or(s.api.Instance, strings.ReplaceAll(s.api.Name, "_", "-"))
-	}
-	words := strings.FieldsFunc(strings.ToLower(cat.Title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	// Clients put the name before each tool's, within 64 characters.
-	for len(words) > 1 && len(strings.Join(words, "-")) > 16 {
-		words = words[:len(words)-1]
-	}
-	return cmp.Or(strings.Join(words, "-"), "api")
-}
-
-// describeCommand writes every setting as a flag, wherever it came from.
-func (s *settings) describeCommand(entry *setup.Entry) (err error) {
-	var secrets upstream.Secrets
-	for _, variable := range s.secretVariables() {
-		if err := checkVariable(variable); err != nil {
-			return err
-		}
-		entry.Secrets, secrets = append(entry.Secrets, variable), secrets.With(getenv(variable))
-	}
-	for _, flag := range s.flags {
-		// The API is named even by default, or a stray variable could change it.
-		if s.sources[flag.Name] == "" && (flag.Name != "api" || s.api == nil) {
-			continue
-		}
-		for _, value := range valuesOf(flag) {
-			if u, err := url.Parse(value); err == nil && catalog.IsURL(value) && u.User != nil || secrets.Mask(value) != value {
-				return fmt.Errorf("--%s holds a secret, which would be written to the file; pass it through --key-env", flag.Name)
-			}
-			if flag.Annotations[isPath] != nil && !strings.Contains(value, "://") {
-				value, _ = filepath.Abs(value)
-			}
-			switch {
-			case flag.Value.Type() == "bool":
-				entry.Args = append(entry.Args, strings.TrimSuffix("--"+flag.Name+"="+value, "=true"))
-			case flag.Value.Type() == "stringSlice" && strings.ContainsAny(value, `,"`):
-				entry.Args = append(entry.Args, "--"+flag.Name, `"`+strings.ReplaceAll(value, `"`, `""`)+`"`)
-			default:
-				entry.Args = append(entry.Args, "--"+flag.Name, value)
-			}
-		}
-	}
-	entry.Command, err = setup.Executable()
-	return err
 }
 
 func apply(out io.Writer, changes []setup.Change, dryRun bool) error {
