@@ -39,6 +39,23 @@ func (m media) rank() int {
 	return rank
 }
 
+func (m media) isFile() bool { return m.Format == catalog.Binary || m.schema.Binary }
+
+// best returns the form to send. A file may have any of the files' types.
+func best(forms []media) media {
+	m := slices.MinFunc(forms, func(a, b media) int { return a.rank() - b.rank() })
+	var types []string
+	for _, form := range forms {
+		if form.isFile() {
+			types = append(types, form.MediaType)
+		}
+	}
+	if m.isFile() && len(types) > 1 {
+		m.Format, m.MediaType = catalog.Binary, strings.Join(types, ", ")
+	}
+	return m
+}
+
 func (c *compiler) readMedia(content tree.Member) media {
 	node := c.doc.Follow(content.Value)
 	m := media{catalog.Body{MediaType: strings.TrimSpace(content.Key), Format: formatOf(content.Key)}, node, c.requests.Convert(node.Get("schema"))}
@@ -52,8 +69,8 @@ func (c *compiler) readMedia(content tree.Member) media {
 	case m.Format == catalog.Binary && !strings.HasPrefix(m.MediaType, "application/octet") && m.schema.Properties != nil:
 		m.Format = catalog.JSON // a vendor's name for it
 	}
-	if strings.Contains(m.MediaType, "*") || !strings.Contains(m.MediaType, "/") {
-		// A range cannot be sent. A file's own type replaces a binary one.
+	if m.Format != catalog.Binary && (strings.Contains(m.MediaType, "*") || !strings.Contains(m.MediaType, "/")) {
+		// A range cannot be sent. A file brings a type of its own.
 		m.MediaType = map[catalog.Format]string{catalog.JSON: "application/json", catalog.Text: "text/plain", catalog.Multipart: "multipart/form-data"}[m.Format]
 	}
 	return m
@@ -75,7 +92,7 @@ func (in *input) readBody(c *compiler, op *operation) []argument {
 	if forms == nil {
 		return nil
 	}
-	m := slices.MinFunc(forms, func(a, b media) int { return a.rank() - b.rank() })
+	m := best(forms)
 	in.body = &m.Body
 	in.body.Required = node.Get("required").True()
 	s := in.bodySchema(c, m)
@@ -119,7 +136,8 @@ func (in *input) bodySchema(c *compiler, m media) *schema.Schema {
 			}
 			in.body.Encodings[e.Key] = encoding
 		}
-		if m.schema.Types != nil && !slices.Contains(m.schema.Types, "object") { // a form has nothing but fields
+		// A form has nothing but fields; multipart/mixed may be a list of parts.
+		if m.schema.Types != nil && !slices.Contains(m.schema.Types, "object") && (!m.schema.Is("array") || !m.TakesList()) {
 			return &schema.Schema{Types: []string{"object"}, Description: m.schema.Description, Additional: &schema.Schema{}}
 		}
 		if m.Format == catalog.Multipart {
@@ -140,44 +158,6 @@ func outline(s *schema.Schema) string {
 		return s.Description
 	}
 	return "It holds: " + schema.Shorten(strings.Join(names, ", "), 600)
-}
-
-func isFile(s *schema.Schema) bool {
-	s.Load()
-	return s.Binary || s.Items != nil && s.Items.Load().Binary || slices.ContainsFunc(s.AnyOf, func(b *schema.Schema) bool { return b.Load().Binary })
-}
-
-func fileSchema(s *schema.Schema) *schema.Schema {
-	const usage = `File: its text, or {"base64"|"text"|"path": …, "filename"?, "content_type"?}.`
-	return &schema.Schema{Types: []string{"string", "object"}, Description: strings.TrimSpace(s.Description + " " + usage)}
-}
-
-// withFiles gives a multipart body's files, in its unions too, their own schema.
-func (in *input) withFiles(source *schema.Schema, done map[*schema.Schema]*schema.Schema) *schema.Schema {
-	if done[source] != nil {
-		return done[source]
-	}
-	s := source.Copy()
-	done[source] = s
-	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
-	for i, p := range s.Properties {
-		encoding := in.body.Encodings[p.Name]
-		// OpenAPI 3.1 writes a file as a schema with no type.
-		untyped := p.Schema.Load().Types == nil && p.Schema.AnyOf == nil && p.Schema.Keywords == nil
-		if !isFile(p.Schema) && (!untyped || catalog.FormatOf(encoding.MediaType) != catalog.Binary) {
-			continue
-		}
-		encoding.File = true
-		in.body.Encodings[p.Name] = encoding
-		s.Properties[i].Schema = fileSchema(p.Schema)
-		if p.Schema.Items != nil {
-			s.Properties[i].Schema = &schema.Schema{Types: []string{"array"}, Description: p.Schema.Description, Items: fileSchema(p.Schema.Items)}
-		}
-	}
-	for i, branch := range s.AnyOf {
-		s.AnyOf[i] = in.withFiles(branch, done)
-	}
-	return s
 }
 
 // maxFields is how many of a body's fields may become arguments.

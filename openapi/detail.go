@@ -39,43 +39,45 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 func (c *compiler) shapes(op *operation) *catalog.Shapes {
 	in, _ := c.input(op)
 	shapes := &catalog.Shapes{Input: schema.Deep(in.schema())}
-	for _, content := range c.successContent(op) {
-		if node := c.doc.Follow(content.Value).Get("schema"); node != nil && formatOf(content.Key) == catalog.JSON {
-			shapes.Output = schema.Deep(c.responses.Convert(node))
-			break
+	for _, response := range c.doc.Successes(op.Operation) {
+		for _, content := range response.Value.Get("content").Members() {
+			if node := c.doc.Follow(content.Value).Get("schema"); node != nil && formatOf(content.Key) == catalog.JSON {
+				shapes.Output = schema.Deep(c.responses.Convert(node))
+				return shapes
+			}
 		}
 	}
 	return shapes
 }
 
-func (c *compiler) successContent(op *operation) []tree.Member {
-	var content []tree.Member
-	for _, response := range c.doc.Successes(op.Operation) {
-		content = append(content, response.Value.Get("content").Members()...)
-	}
-	return content
-}
-
-// accept asks for JSON where it is offered, beside any stream, and else for
-// whatever is.
+// accept asks for JSON where it is offered, beside any stream. Other types come
+// second, and only if they are a web page or their response has no JSON.
 func (c *compiler) accept(op *operation) string {
 	var json string
 	var streams, others []string
-	for _, content := range c.successContent(op) {
-		switch mediaType := strings.TrimSpace(content.Key); {
-		case strings.Contains(mediaType, "*/") || !strings.Contains(mediaType, "/") || strings.ContainsAny(mediaType, "\r\n"):
-		case strings.HasPrefix(mediaType, "text/event-stream"):
-			streams = []string{mediaType}
-		case formatOf(mediaType) == catalog.JSON && !strings.Contains(mediaType, "*"):
-			if json == "" || mediaType == "application/json" {
-				json = mediaType
+	for _, response := range c.doc.Successes(op.Operation) {
+		offers := response.Value.Get("content").Members()
+		hasJSON := slices.ContainsFunc(offers, func(m tree.Member) bool { return catalog.FormatOf(m.Key) == catalog.JSON })
+		for _, offer := range offers {
+			switch mediaType := strings.TrimSpace(offer.Key); {
+			case strings.Contains(mediaType, "*/") || !strings.Contains(mediaType, "/") || strings.ContainsAny(mediaType, "\r\n"):
+			case strings.HasPrefix(mediaType, "text/event-stream"):
+				streams = []string{mediaType}
+			case formatOf(mediaType) == catalog.JSON && !strings.Contains(mediaType, "*"):
+				if json == "" || mediaType == "application/json" {
+					json = mediaType
+				}
+			case hasJSON && !strings.HasPrefix(mediaType, "text/html"):
+			case len(others) < 16 && !slices.Contains(others, mediaType):
+				others = append(others, mediaType)
 			}
-		case len(others) < 16 && !slices.Contains(others, mediaType):
-			others = append(others, mediaType)
 		}
 	}
-	if json != "" {
-		others = []string{json}
+	if json == "" {
+		return strings.Join(append(others, streams...), ", ")
 	}
-	return strings.Join(append(others, streams...), ", ")
+	for i := range others {
+		others[i] += ";q=0.5"
+	}
+	return strings.Join(slices.Concat([]string{json}, streams, others), ", ")
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -71,8 +72,9 @@ type Encoding struct {
 	AllowReserved bool
 	// MediaType, when set, replaces Style: the value is written as that type.
 	MediaType string
-	// File marks a multipart field that holds one or more files.
-	File bool
+	// File marks a multipart field that holds one or more files, and Mixed one
+	// that takes other values too.
+	File, Mixed bool
 }
 
 // A Format is the family of a body's media type.
@@ -90,14 +92,23 @@ const (
 
 // Body describes a request body.
 type Body struct {
+	// MediaType is, for a file, a list of types and ranges.
 	MediaType string
 	Format    Format
 	Required  bool
 	// Open sends arguments that the schema does not name as body fields.
 	Open bool
-	// Encodings holds the form and multipart fields that are not plain.
+	// Encodings says how form and multipart fields are written.
 	Encodings map[string]Encoding
 }
+
+// TakesList reports multipart/mixed and its like, whose parts need no names.
+func (b Body) TakesList() bool {
+	return b.Format == Multipart && !strings.Contains(b.MediaType, "form-data")
+}
+
+// OtherFields is the key in Body.Encodings for the multipart fields that have none.
+const OtherFields = "*"
 
 // Stream says how to read an event stream.
 type Stream struct {

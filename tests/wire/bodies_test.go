@@ -101,6 +101,10 @@ func TestForms(t *testing.T) {
 		"typed part":    part("contentType: 'text/csv; charset=iso-8859-1'", `"é"`, "name=\"p\" text/csv; charset=iso-8859-1 = \xe9\n"),
 		"styled part":   part("style: deepObject", `{"a":"b c"}`, "name=\"p[a]\" = b c\n"),
 		"unnamed parts": {route: "POST /x", op: takes("multipart/mixed", "schema: {type: array}"), args: `{"body":[{"a":1},"b"]}`, body: "part application/json = {\"a\":1}\npart = b\n"},
+		"listed part":   part("contentType: 'application/xml, application/json'", `{}`, "name=\"p\" application/json = {}\n"),
+		"Swagger parts": {
+			version: "2.0", route: "POST /x", op: "consumes: ['multipart/form-data; charset=utf-8'], " + params("name: n, in: formData, type: integer"), args: `{"n":1}`, body: "name=\"n\" = 1\n",
+		},
 		"Swagger file": {
 			version: "2.0", route: "POST /x", op: params("name: f, in: formData, type: file", "name: n, in: formData, type: integer"),
 			args: `{"f":{"text":"a","filename":"a.csv","content_type":"text/csv"},"n":1}`, body: "name=\"f\"; filename=\"a.csv\" text/csv = a\nname=\"n\" = 1\n",
@@ -122,10 +126,37 @@ func TestTextAndBinaryBodies(t *testing.T) {
 		"base64":      post("image/png", "", `{"body":{"base64":"`+pngBase64+`"}}`, png),
 		"data URL":    post("image/png", "", `{"body":{"base64":"data:image/png;base64,`+pngBase64+`"}}`, png),
 		"URL base64":  post("image/*", "", `{"body":{"base64":"iVBORw0K\nGgoA_w"}}`, png).sentAs("image/png"),
+		"one of several": {
+			route: "POST /x", op: "requestBody: {content: {image/gif: {}, image/png: {}}}", args: `{"body":{"base64":"` + pngBase64 + `"}}`, headers: list{"Content-Type: image/png"},
+		},
 		"bad base64":  post("image/png", "", `{"body":{"base64":"!"}}`, "").refusing("body: base64: illegal"),
 		"two sources": post("image/png", "", `{"body":{"base64":"","text":""}}`, "").refusing("exactly one"),
 		"unknown key": post("image/png", "", `{"body":{"url":"x"}}`, "").refusing("url: unknown key"),
 		"bad type":    post("image/png", "", `{"body":{"text":"","content_type":"a/b\r\nX: 1"}}`, "").refusing("not a media type"),
+	})
+}
+
+func TestFileFields(t *testing.T) {
+	const file = "name=\"f\"; filename=\"f\" text/plain; charset=utf-8 = a\n"
+	field := func(schema, value, body string) scene {
+		return post(multipartType, object("f: "+schema+", n: {type: integer}"), `{"f":`+value+`,"n":1}`, body+"name=\"n\" = 1\n")
+	}
+	typed := func(listed, value, body string) scene {
+		return post(multipartType, object("f: "+binary)+", encoding: {f: {contentType: '"+listed+"'}}", `{"f":`+value+`}`, "name=\"f\"; filename=\"f\" "+body+"\n")
+	}
+	const oneOrMany, orLink = "{anyOf: [" + binary + ", {type: array, items: " + binary + "}]}", "{oneOf: [" + binary + ", {type: string}]}"
+	play(t, map[string]scene{
+		"one":            field(oneOrMany, `"a"`, file),
+		"or many":        field(oneOrMany, `["a",{"text":"a"}]`, file+file),
+		"a link":         field(orLink, `"a"`, "name=\"f\" = a\n"),
+		"or a file":      field(orLink, `{"text":"a"}`, file),
+		"both in a list": field("{type: array, items: "+orLink+"}", `["id",{"text":"a"}]`, "name=\"f\" = id\n"+file),
+		"null":           field("{anyOf: ["+binary+", {type: 'null'}]}", `null`, ""),
+		"no type":        field("{}", `"a"`, file),
+		"any name":       post(multipartType, "schema: {properties: {n: {type: integer}}, additionalProperties: "+binary+"}", `{"n":1,"f":"a"}`, "name=\"n\" = 1\n"+file),
+		"first listed":   typed("text/csv, application/json", `"a"`, "text/csv = a"),
+		"listed as seen": typed("image/png, image/gif", `"GIF89a"`, "image/gif = GIF89a"),
+		"in a range":     typed("application/pdf, image/*", `"GIF89a"`, "image/gif = GIF89a"),
 	})
 }
 

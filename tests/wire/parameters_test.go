@@ -75,6 +75,9 @@ func TestQueries(t *testing.T) {
 		"null":                query("schema: {type: string}", "null", "/x"),
 		"empty array":         query("schema: {type: array}", "[]", "/x"),
 		"empty joined array":  query("explode: false, schema: {type: array}", "[]", "/x"),
+		"required, empty":     query("required: true, explode: false, schema: {type: array}", "[]", "/x?p="),
+		"required, no keys":   query("required: true, schema: {type: object}", "{}", "/x"),
+		"numbers for strings": query("schema: {type: array, items: {type: string}}", `[1,"a"]`, "/x?p=1&p=a"),
 		"null item":           query("schema: {type: array}", "[1,null,2]", "/x?p=1&p=2"),
 		"digits":              query("schema: {type: array, items: {type: number}}", "[18446744073709551615,0.10,1e-7,45000000]", "/x?p=18446744073709551615&p=0.10&p=1e-7&p=45000000"),
 		"reserved":            query("schema: {type: string}", `"+01:00&a=b#c%20é"`, "/x?p=%2B01%3A00%26a%3Db%23c%2520%C3%A9"),
@@ -159,7 +162,11 @@ func TestHeadersAndCookies(t *testing.T) {
 		"reserved":     {op: params("name: a, in: cookie, allowReserved: true"), args: `{"a":"x%20y;"}`, headers: list{"Cookie: a=x%20y%3B"}},
 		"raw cookie":   {op: params("name: a, in: cookie, style: cookie"), args: `{"a":"1; c=2"}`, refused: `cannot hold ";"`},
 		"own headers":  {op: params("name: Content-Type, in: header, required: true", "name: Accept, in: header, required: true"), headers: list{"Content-Type: "}},
-		"accept":       {op: "responses: {200: {description: d, content: {text/xml: {}, application/vnd.x+json: {}}}}", headers: list{"Accept: application/vnd.x+json"}},
+		"accept by status": {
+			op: "responses: {200: {content: {application/pdf: {}}}, 202: {content: {application/json: {}}}}", headers: list{"Accept: application/json, application/pdf;q=0.5"},
+		},
+		"produces": {version: "2.0", op: "produces: [application/pdf], responses: {200: {description: d}}", headers: list{"Accept: application/pdf"}},
+		"accept":   {op: "responses: {200: {description: d, content: {text/xml: {}, application/vnd.x+json: {}}}}", headers: list{"Accept: application/vnd.x+json"}},
 	})
 }
 
@@ -187,17 +194,20 @@ func TestValidation(t *testing.T) {
 	search := params("name: shape, in: query, required: true, schema: {type: string, enum: [hex, torx]}", "name: limit, in: query, schema: {type: integer, maximum: 50}")
 	order := takes("application/json", "schema: {type: object, required: [to], properties: {to: {type: string}, lines: {type: array, items: {type: object, properties: {n: {type: integer}}}}}}")
 	deep := params("name: p, in: query, style: deepObject, schema: {type: object}")
+	pet := takes("application/json", "schema: {oneOf: [{properties: {kind: {const: cat}}}, {required: [bark, tail], properties: {kind: {const: dog}}}]}")
 	play(t, map[string]scene{
-		"all at once":     {op: search, args: `{"shape":"flat","limit":51,"limt":1}`, refused: "nothing was sent", says: list{"torx", "50", "limt: unknown argument", `"limit"`}},
-		"missing":         {op: search, refused: "shape: ", says: list{"required", "hex"}},
-		"nested":          {route: "POST /x", op: order, args: `{"to":"a","lines":[{"n":1},{"n":"two"}]}`, refused: "lines[1].n"},
-		"required field":  {route: "POST /x", op: order, args: `{"lines":[]}`, refused: "to: "},
-		"duplicate key":   {op: search, args: `{"shape":"hex","shape":"flat"}`, refused: "duplicate"},
-		"no object":       {op: search, args: `[1]`, refused: "must be a JSON object"},
-		"all in a string": {op: search, args: `"{\"shape\": \"hex\"}"`, target: "/x?shape=hex"},
-		"null arguments":  {args: "null", target: "/x"},
-		"exclusive bound": {version: "3.0.3", op: params("name: p, in: query, schema: {type: number, maximum: 1, exclusiveMaximum: true}"), args: `{"p":1}`, refused: "p: "},
-		"too deep":        {op: deep, args: `{"p":` + strings.Repeat(`{"a":`, 40) + "1" + strings.Repeat("}", 41), refused: "32 levels"},
-		"names multiply":  {op: deep, args: `{"p":{"` + strings.Repeat("k", 100_000) + `":[` + strings.Repeat("0,", 1000) + `0]}}`, refused: "32 MiB of names"},
+		"branch by its tag": {route: "POST /x", op: pet, args: `{"body":{"kind":"dog"}}`, refused: "body.bark: is required", omits: list{"cat"}},
+		"unknown tag":       {route: "POST /x", op: pet, args: `{"body":{"kind":"eel"}}`, refused: `body.kind: must be one of "cat", "dog", not "eel"`},
+		"all at once":       {op: search, args: `{"shape":"flat","limit":51,"limt":1}`, refused: "nothing was sent", says: list{"torx", "50", "limt: unknown argument", `"limit"`}},
+		"missing":           {op: search, refused: "shape: ", says: list{"required", "hex"}},
+		"nested":            {route: "POST /x", op: order, args: `{"to":"a","lines":[{"n":1},{"n":"two"}]}`, refused: "lines[1].n"},
+		"required field":    {route: "POST /x", op: order, args: `{"lines":[]}`, refused: "to: "},
+		"duplicate key":     {op: search, args: `{"shape":"hex","shape":"flat"}`, refused: "duplicate"},
+		"no object":         {op: search, args: `[1]`, refused: "must be a JSON object"},
+		"all in a string":   {op: search, args: `"{\"shape\": \"hex\"}"`, target: "/x?shape=hex"},
+		"null arguments":    {args: "null", target: "/x"},
+		"exclusive bound":   {version: "3.0.3", op: params("name: p, in: query, schema: {type: number, maximum: 1, exclusiveMaximum: true}"), args: `{"p":1}`, refused: "p: "},
+		"too deep":          {op: deep, args: `{"p":` + strings.Repeat(`{"a":`, 40) + "1" + strings.Repeat("}", 41), refused: "32 levels"},
+		"names multiply":    {op: deep, args: `{"p":{"` + strings.Repeat("k", 100_000) + `":[` + strings.Repeat("0,", 1000) + `0]}}`, refused: "32 MiB of names"},
 	})
 }

@@ -84,6 +84,8 @@ func TestTextAnswers(t *testing.T) {
 		"word as HTML":     {op: promisesJSON, api: ok("text/html", "pong"), text: "pong"},
 		"NaN":              {op: promisesJSON, api: ok(jsonType, `{"a": NaN}`), text: `{"a": NaN}`, says: list{"not valid JSON"}},
 		"wanted page":      reads("text/html", "<p>a</p>", "<p>a</p>"),
+		"offered page":     {op: "responses: {200: {content: {application/json: {}, text/html: {}}}}", api: ok("text/html", "<p>a</p>"), text: "<p>a</p>"},
+		"mail":             reads("message/rfc822", "Subject: a", "Subject: a"),
 		"login page":       {op: promisesJSON, api: ok("text/html", "<html><style>p{}</style><p>Sign&nbsp;in</p>"), fails: "Error: ", says: list{"web page", "Sign in"}, omits: list{"<p>", "p{}"}},
 		"page as JSON":     {op: promisesJSON, api: ok(jsonType, "<html>Down</html>"), fails: "Error: ", says: list{"web page"}},
 		"cut-off JSON":     {api: ok(jsonType, `[{"a":1},{"a":2}`), fails: "Error: ", says: list{"cut off"}},

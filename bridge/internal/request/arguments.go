@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -170,9 +169,11 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 		return nil
 	}
 	mended, problems := schema.Mend(v.JSON.Raw, v.Name)
-	if problems != nil && parameter && v.JSON.Type != gjson.String && v.JSON.Type != gjson.JSON && schema.Takes("string") {
+	if problems != nil && parameter {
 		// In a URL or a header, 7 and "7" are the same text.
-		mended, problems = schema.Mend(`"`+v.JSON.Raw+`"`, v.Name)
+		if quoted, left := schema.Mend(asStrings(v.JSON), v.Name); left == nil || schema.Takes("string") {
+			mended, problems = quoted, left
+		}
 	}
 	if mended != v.JSON.Raw {
 		var err error
@@ -196,41 +197,20 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 	return lines
 }
 
-// unsendable says why a value would change the meaning of the request.
-func unsendable(v Value) string {
-	switch {
-	case (v.Style != "" || v.In == catalog.QueryString) && tooLarge(v.JSON, len(v.Wire)):
-		return errFormTooLarge.Error()
-	case v.In != catalog.Path && v.In != catalog.Header && v.Style != "cookie":
-		return ""
-	case v.In == catalog.Header && (v.Wire == "" || escapeToken(v.Wire) != v.Wire):
-		return fmt.Sprintf("the document's name for this header, %q, is not one that HTTP allows", v.Wire)
-	}
-	texts := []string{asMedia(v)}
-	if v.MediaType == "" && v.JSON.Type == gjson.JSON {
-		texts = flatten(v.JSON)
-	}
-	if all := strings.Join(texts, ""); v.In == catalog.Path && (all == "" || v.Slashes && strings.Trim(all, "/") == "") {
-		return "a path value cannot be empty"
-	}
-	for _, text := range texts {
-		switch {
-		case strings.ContainsFunc(text, unicode.IsControl):
-			return "a " + string(v.In) + " value cannot hold a control character"
-		case v.In == catalog.Path && hasDotSegment(text):
-			return `a path value cannot hold a "." or ".." segment`
-		case v.Style == "cookie" && strings.Contains(text, ";"):
-			return `a cookie value cannot hold ";"`
+// asStrings quotes a number or boolean, or those in an array.
+func asStrings(v gjson.Result) string {
+	quote := func(v gjson.Result) string {
+		if v.Type == gjson.Number || v.IsBool() {
+			return `"` + v.Raw + `"`
 		}
+		return v.Raw
 	}
-	return ""
-}
-
-func hasDotSegment(text string) bool {
-	for segment := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), "/") {
-		if segment == "." || segment == ".." {
-			return true
-		}
+	if !v.IsArray() {
+		return quote(v)
 	}
-	return false
+	var items []string
+	for _, item := range v.ForEach {
+		items = append(items, quote(item))
+	}
+	return "[" + strings.Join(items, ",") + "]"
 }

@@ -28,8 +28,7 @@ func encodeBody(body *catalog.Body, values Values, files *os.Root) (encoded, err
 	if !whole.Exists() {
 		whole = gjson.Parse("{}")
 	}
-	if body.Format == catalog.Multipart && whole.IsArray() && !strings.Contains(body.MediaType, "form-data") {
-		// The parts of multipart/mixed and its like have no names.
+	if body.TakesList() && whole.IsArray() {
 		return encodeMultipart(body, Values{{&catalog.Arg{}, whole}}, files)
 	}
 	if body.Format == catalog.Form || body.Format == catalog.Multipart {

@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -26,8 +27,7 @@ type file struct {
 }
 
 // readFile reads a file argument: its text, or an object that says where the
-// content is. A bare string is never taken for a path. The media type is the
-// caller's, else the declared one, else what the name or content shows.
+// content is. A bare string is never taken for a path.
 func readFile(v gjson.Result, declared string, files *os.Root) (f file, err error) {
 	source, content := "text", text(v)
 	if v.IsObject() {
@@ -35,10 +35,9 @@ func readFile(v gjson.Result, declared string, files *os.Root) (f file, err erro
 			return f, err
 		}
 	}
-	f.mediaType = cmp.Or(f.mediaType, concrete(declared))
 	switch source {
 	case "text":
-		f.data, err = inCharset(content, f.mediaType)
+		f.data = []byte(content)
 	case "base64":
 		if head, rest, ok := strings.Cut(content, ";base64,"); ok && strings.HasPrefix(head, "data:") {
 			content = rest
@@ -52,9 +51,23 @@ func readFile(v gjson.Result, declared string, files *os.Root) (f file, err erro
 		return f, fmt.Errorf("%s: %w", source, err)
 	}
 	if f.mediaType == "" {
-		f.mediaType = cmp.Or(mime.TypeByExtension(filepath.Ext(f.name)), http.DetectContentType(f.data))
+		f.mediaType = chooseType(declared, cmp.Or(mime.TypeByExtension(filepath.Ext(f.name)), http.DetectContentType(f.data)))
 	}
-	return f, nil
+	if source == "text" {
+		f.data, err = inCharset(content, f.mediaType)
+	}
+	return f, err
+}
+
+func isSource(key string) bool { return key == "text" || key == "base64" || key == "path" }
+
+func describesFile(v gjson.Result) bool {
+	for key := range v.ForEach {
+		if isSource(key.Str) {
+			return true
+		}
+	}
+	return false
 }
 
 // describe takes the name and type from a file's object, and returns the key
@@ -64,7 +77,7 @@ func (f *file) describe(v gjson.Result) (source, content string, err error) {
 	for key, value := range v.ForEach {
 		switch {
 		case value.Type == gjson.Null:
-		case key.Str == "text" || key.Str == "base64" || key.Str == "path":
+		case isSource(key.Str):
 			source, content, sources = key.Str, text(value), sources+1
 		case key.Str == "filename":
 			f.name = text(value)
@@ -101,32 +114,46 @@ func inCharset(text, mediaType string) ([]byte, error) {
 	return data, nil
 }
 
-func readLocal(path string, files *os.Root) ([]byte, error) {
+func readLocal(name string, files *os.Root) ([]byte, error) {
 	if files == nil {
 		return nil, errors.New("local files are off: give the content as base64 or text, or start the bridge with --files DIR")
 	}
-	if relative, err := filepath.Rel(files.Name(), path); err == nil && filepath.IsAbs(path) {
-		path = relative
+	if relative, err := filepath.Rel(files.Name(), name); err == nil && filepath.IsAbs(name) {
+		name = relative
 	}
-	info, err := files.Stat(path)
+	info, err := files.Stat(name)
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("%q cannot be read inside %s: %w", path, files.Name(), e.Err)
+		return nil, fmt.Errorf("%q cannot be read inside %s: %w", name, files.Name(), e.Err)
 	}
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%q is not a plain file", path)
+		return nil, fmt.Errorf("%q is not a plain file", name)
 	case info.Size() > maxUpload:
 		return nil, errUploadTooLarge
 	}
-	return files.ReadFile(path)
+	return files.ReadFile(name)
 }
 
-// concrete returns a declared media type unless it is a list or a range.
-func concrete(declared string) string {
-	if strings.ContainsAny(declared, "*,\r\n") {
-		return ""
+// chooseType picks from a list of media types and ranges the one that the content
+// seems to be, or else the first that is no range.
+func chooseType(declared, seen string) string {
+	bare, _, _ := strings.Cut(seen, ";")
+	first := ""
+	for offer := range strings.SplitSeq(declared, ",") {
+		offer = strings.TrimSpace(offer)
+		pattern, _, err := mime.ParseMediaType(offer)
+		fits, _ := path.Match(pattern, bare)
+		switch isRange := strings.Contains(pattern, "*"); {
+		case err != nil, !strings.Contains(pattern, "/"), strings.ContainsAny(offer, "\r\n"):
+		case fits && isRange:
+			return seen
+		case fits:
+			return offer
+		case !isRange:
+			first = cmp.Or(first, offer)
+		}
 	}
-	return declared
+	return cmp.Or(first, seen)
 }

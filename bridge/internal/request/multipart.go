@@ -20,7 +20,10 @@ func encodeMultipart(body *catalog.Body, fields Values, files *os.Root) (encoded
 	p := parts{quote: strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A", `\`, `\\`).Replace}
 	p.writer = multipart.NewWriter(&p.data)
 	for _, field := range fields {
-		field.Encoding = body.Encodings[field.Wire]
+		var declared bool
+		if field.Encoding, declared = body.Encodings[field.Wire]; !declared {
+			field.Encoding = body.Encodings[catalog.OtherFields]
+		}
 		if err := p.addField(field, files); err != nil {
 			return encoded{}, fmt.Errorf("%s: %w", field.Wire, err)
 		}
@@ -67,13 +70,16 @@ func (p *parts) addField(field Value, files *os.Root) error {
 
 // partOf returns a file with no name for a field that is not a file.
 func partOf(v Value, files *os.Root) (f file, err error) {
-	if v.File {
+	if v.File && (!v.Mixed || describesFile(v.JSON)) {
 		f, err = readFile(v.JSON, v.MediaType, files)
 		f.name = cmp.Or(f.name, v.Wire)
 		return f, err
 	}
-	if f.mediaType = concrete(v.MediaType); f.mediaType == "" && v.JSON.Type == gjson.JSON {
+	if v.JSON.Type == gjson.JSON {
 		f.mediaType = "application/json"
+	}
+	if !v.File {
+		f.mediaType = chooseType(v.MediaType, f.mediaType)
 	}
 	f.data, err = inCharset(asMedia(v), f.mediaType)
 	return f, err

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -41,9 +40,9 @@ func flatten(v gjson.Result) []string {
 }
 
 // isUndefined reports an array or object with nothing in it, which RFC 6570
-// leaves out as it does null.
+// leaves out as it does null. A required one is sent empty, if its style can.
 func isUndefined(v Value) bool {
-	return v.Style != "" && v.JSON.Type == gjson.JSON && flatten(v.JSON) == nil
+	return v.Style != "" && v.JSON.Type == gjson.JSON && flatten(v.JSON) == nil && (!v.Required || v.Explode && v.In != catalog.Header)
 }
 
 func asMedia(v Value) string {
@@ -111,32 +110,6 @@ func appendDeep(all []pair, name string, v Value, escapeName, escape escaper) []
 		all = appendDeep(all, name+"["+key.Str+"]", Value{v.Arg, member}, escapeName, escape)
 	}
 	return all
-}
-
-// Pairs repeat their names, so a small value could become a huge request.
-const (
-	maxFormDepth = 32
-	maxFormNames = 32 << 20
-)
-
-var errFormTooLarge = fmt.Errorf("as names and values, this is limited to %d levels and %d MiB of names", maxFormDepth, maxFormNames>>20)
-
-// tooLarge reports a value past those limits, under a name of this length.
-func tooLarge(v gjson.Result, name int) bool { return nameBytes(v, name, 0) > maxFormNames }
-
-func nameBytes(v gjson.Result, name, depth int) int {
-	if v.Type != gjson.JSON {
-		return name
-	} else if depth > maxFormDepth {
-		return maxFormNames + 1
-	}
-	total := name
-	for key, member := range v.ForEach {
-		if total += nameBytes(member, name+len(key.Str)+len("[]"), depth+1); total > maxFormNames {
-			break
-		}
-	}
-	return total
 }
 
 func delimiter(style string, escape escaper) string {

@@ -69,6 +69,8 @@ func (a *Answer) Read(r *http.Response, promisesJSON bool) error {
 	if a.MediaType == "application/json" && a.charset() == "" && a.takeJSON(data, false) == nil {
 		return nil
 	}
+	// A page is no surprise where the document offers one too.
+	promisesJSON = promisesJSON && (a.MediaType != "text/html" || !strings.Contains(r.Request.Header.Get("Accept"), "text/html"))
 	strict := promisesJSON && r.Request.Method == http.MethodGet && catalog.FormatOf(a.MediaType) == catalog.JSON
 	if len(data) > 0 && a.identify(data) == Binary {
 		a.Kind, a.Data = Binary, bytes.Clone(data)
@@ -101,7 +103,7 @@ func (a *Answer) identify(data []byte) Kind {
 			return Text
 		}
 		a.MediaType = seen
-	case looksLikeText && strings.HasPrefix(a.MediaType, "application/") && !strings.Contains(a.MediaType, "pdf") && utf8.Valid(data):
+	case looksLikeText && (strings.HasPrefix(a.MediaType, "application/") || strings.HasPrefix(a.MediaType, "message/")) && !strings.Contains(a.MediaType, "pdf") && utf8.Valid(data):
 		return Text // under a media type that we do not know
 	}
 	if catalog.FormatOf(a.MediaType) == catalog.Binary {

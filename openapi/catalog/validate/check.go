@@ -124,36 +124,6 @@ func (c *checker) try(s *Schema, v gjson.Result, path string, mend bool) (string
 	return raw, trial.problems
 }
 
-func (c *checker) union(branches []*Schema, v gjson.Result, path string) string {
-	var closest []Problem
-	var expected []string
-	// A branch that takes the value as it is comes before one that changes it.
-	for _, mend := range slices.Compact([]bool{false, c.mend}) {
-		closest, expected = nil, nil
-		for _, branch := range branches {
-			raw, problems := c.try(branch, v, path, mend)
-			if problems == nil {
-				return raw
-			}
-			for branch.ref != nil && branch.ref.ref == nil {
-				branch = branch.ref
-			}
-			if problems[0].Path == path && (!branch.allows(v) || branch.enum != nil) {
-				expected = append(expected, branch.expected())
-			} else if closest == nil || len(problems) < len(closest) {
-				closest = problems
-			}
-		}
-	}
-	if closest == nil {
-		c.fail(path, "must be %s, not %s", strings.Join(slices.Compact(expected), " or "), show(v))
-	}
-	for _, p := range closest {
-		c.fail(p.Path, "%s", p.Message)
-	}
-	return v.Raw
-}
-
 // A splicer rewrites the members of a container that changed, and only those.
 type splicer struct {
 	whole gjson.Result

@@ -127,8 +127,10 @@ func (d *Document) upgradeOperation(op Operation) *tree.Node {
 	for _, m := range d.Follow(op.Node.Get("responses")).Members() {
 		response := d.clone(d.Follow(m.Value))
 		upgraded := pick(response, "description")
-		if response.Get("schema") != nil || response.Get("examples") != nil {
-			upgraded.Set("content", contentOf(d.mediaTypes(op, "produces"), response.Get("schema")))
+		// A download often has no schema. Plain JSON without one may well be no body.
+		produces := d.mediaTypes(op, "produces")
+		if cmp.Or(response.Get("schema"), response.Get("examples")) != nil || m.Key == "200" && !offers(produces, "application/json") {
+			upgraded.Set("content", contentOf(produces, response.Get("schema")))
 		}
 		for _, example := range response.Get("examples").Members() {
 			upgraded.Get("content", example.Key).Set("example", example.Value)
@@ -155,6 +157,14 @@ func (d *Document) mediaTypes(op Operation, key string) []string {
 	return []string{"application/json"}
 }
 
+// offers ignores case and parameters.
+func offers(mediaTypes []string, wanted string) bool {
+	return slices.ContainsFunc(mediaTypes, func(mediaType string) bool {
+		bare, _, _ := strings.Cut(mediaType, ";")
+		return strings.EqualFold(strings.TrimSpace(bare), wanted)
+	})
+}
+
 func contentOf(mediaTypes []string, schema *tree.Node) *tree.Node {
 	content := tree.NewObject()
 	for _, mediaType := range mediaTypes {
@@ -166,7 +176,7 @@ func contentOf(mediaTypes []string, schema *tree.Node) *tree.Node {
 func formBody(fields []*tree.Node, consumes []string) *tree.Node {
 	const form, multipart = "application/x-www-form-urlencoded", "multipart/form-data"
 	mediaType := form
-	if slices.Contains(consumes, multipart) && !slices.Contains(consumes, form) {
+	if offers(consumes, multipart) && !offers(consumes, form) {
 		mediaType = multipart
 	}
 	body, schema, encoding, required := tree.NewObject(), tree.Raw(`{"type":"object"}`), tree.NewObject(), tree.NewArray()

@@ -764,7 +764,11 @@ func detailMultipart() *catalog.Detail {
 		Body: &catalog.Body{
 			MediaType: "multipart/form-data",
 			Format:    catalog.Multipart,
-			Encodings: map[string]catalog.Encoding{"photo": {File: true}},
+			Encodings: map[string]catalog.Encoding{
+				"made":  {},
+				"name":  {},
+				"photo": {File: true},
+			},
 		},
 		Security: [][]string{{"bearer"}},
 		Bind:     bindMultipart,
