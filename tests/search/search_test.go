@@ -3,8 +3,9 @@
 // Package search_test measures search on real documents.
 //
 // Each line of testdata/API.tsv is a model-labelled request, then the
-// operations that serve it. Odd lines are for tuning. Even lines, and all of
-// testdata/fresh, are for reporting: their misses are never printed.
+// operations that serve it. Odd lines, and all of testdata/tune, are for
+// tuning. Even lines, testdata/fresh and testdata/midtask are for reporting:
+// their misses are never printed.
 package search_test
 
 import (
@@ -33,10 +34,12 @@ var documents = map[string]string{
 	"box":          directory + "box.com.json",
 	"digitalocean": directory + "digitalocean.com.json",
 	"docker":       directory + "docker.com/engine.json",
+	"gitea":        directory + "gitea.io.json",
 	"gitlab":       directory + "gitlab.com.json",
 	"jira":         directory + "atlassian.com/jira.json",
 	"kubernetes":   directory + "kubernetes.io.json",
 	"linode":       directory + "linode.com.json",
+	"netlify":      directory + "netlify.com.json",
 	"sendgrid":     directory + "sendgrid.com.json",
 	"slack":        directory + "slack.com.json",
 	"spotify":      directory + "spotify.com.json",
@@ -176,8 +179,8 @@ func serve(t testing.TB, cat *catalog.Catalog) *bridge.Bridge {
 func requests(t testing.TB, api string) []request {
 	t.Helper()
 	var all []request
-	for folder, sets := range map[string][]string{"testdata": {"tune", "report"}, "testdata/fresh": {"fresh"}} {
-		data, err := os.ReadFile(filepath.Join(folder, api+".tsv"))
+	for folder, sets := range map[string][]string{"": {"tune", "report"}, "tune": {"tune"}, "fresh": {"fresh"}, "midtask": {"midtask"}} {
+		data, err := os.ReadFile(filepath.Join("testdata", folder, api+".tsv"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			t.Fatal(err)
 		}

@@ -41,7 +41,7 @@ func (x *Index) Find(query string) []*catalog.Tool {
 	return tools
 }
 
-// named returns the tools that a query names, by name, route or path. Of the
+// named returns the tools that a query names, by name, route, path or URL. Of the
 // routes that fit "GET /users/me", those with fewer parameters come first.
 func (x *Index) named(query string) []*catalog.Tool {
 	method, path, ok := strings.Cut(query, " ")
@@ -49,6 +49,10 @@ func (x *Index) named(query string) []*catalog.Tool {
 		method, path = "", query
 	}
 	path, _, _ = strings.Cut(strings.TrimSpace(path), "?")
+	if _, address, ok := strings.Cut(path, "://"); ok {
+		_, path, _ = strings.Cut(address, "/")
+		path = "/" + path
+	}
 	var tools []*catalog.Tool
 	for _, e := range x.entries {
 		if strings.EqualFold(e.Name, query) || (method == "" || strings.EqualFold(e.Method, method)) && fitsPath(e.Path, path) {
@@ -66,7 +70,11 @@ func (x *Index) named(query string) []*catalog.Tool {
 }
 
 func fitsPath(template, path string) bool {
-	return strings.HasPrefix(path, "/") && strings.Count(template, "/") == strings.Count(path, "/") &&
+	if !strings.HasPrefix(path, "/") || template == "" {
+		return false
+	}
+	template, path = strings.TrimSuffix(template, "/"), strings.TrimSuffix(path, "/")
+	return strings.Count(template, "/") == strings.Count(path, "/") &&
 		slices.EqualFunc(strings.Split(template, "/"), strings.Split(path, "/"), func(want, got string) bool {
 			return want == got || strings.HasPrefix(want, "{")
 		})

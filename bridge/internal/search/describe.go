@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -44,9 +45,8 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 	input, room := string(detail.Input), budget-len(text)-len(response)
 	// The published schema of a large input may already be a summary.
 	if len(input) > room || len(t.Shapes().Input) > budget {
-		root := parseSchema(detail.Input)
-		input, _ = root.json(room)
-		hints = append(hints, root.example("input"))
+		input, _ = parseSchema(detail.Input).json(room)
+		hints = append(hints, parseSchema(t.Shapes().Input).example("input"))
 	}
 	return text + "\nInput: " + input + response + hint(hints...), nil
 }
@@ -56,6 +56,18 @@ func hint(parts ...string) string {
 		return ""
 	}
 	return "\nShortened (…). For more, pass a part such as " + strings.Join(parts, " or ") + "."
+}
+
+// example quotes a part worth opening under s: the field with the most in it.
+func (s *schema) example(part string) string {
+	best, most := part, -1
+	for _, f := range s.fields() {
+		k := sketch{limit: budget}
+		if k.names(f.schema, 3); k.Len() > most {
+			best, most = part+"."+f.name, k.Len()
+		}
+	}
+	return strconv.Quote(best)
 }
 
 func describePart(t *catalog.Tool, part string) (string, error) {

@@ -24,13 +24,18 @@ const (
 	paramField
 	leadField
 	textField
+	argumentField
 	fields
 )
 
-// maxText is how much of a description is read, in bytes.
-const maxText = 2000
+const (
+	// maxText is how much of a description is read, in bytes.
+	maxText = 2000
+	// maxEditors is how many tools have their arguments read, which is costly.
+	maxEditors = 16
+)
 
-var fieldWeight = [fields]float32{nameField: .7, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: 1, textField: .35}
+var fieldWeight = [fields]float32{nameField: .7, summaryField: 2, tagField: .5, pathField: 1.5, paramField: .3, leadField: 1, textField: .35, argumentField: .6}
 
 // An Index ranks tools. It is safe for concurrent use.
 type Index struct {
@@ -50,7 +55,7 @@ type entry struct {
 	plainness float32
 }
 
-// NewIndex indexes the tools, without building their details.
+// NewIndex indexes the tools. It builds the details of only a few.
 func NewIndex(tools []*catalog.Tool) *Index {
 	x := &Index{
 		vocabulary: vocabulary{brand: brandOf(tools), terms: map[string]*term{}, words: map[string]word{}, read: map[string][]word{}},
@@ -68,12 +73,17 @@ func NewIndex(tools []*catalog.Tool) *Index {
 	}
 	below := countBelow(tools)
 	for i, t := range tools {
+		x.entries[i] = x.entryOf(t, &words[i], below[t.Path])
+	}
+	editors := x.editors(below)
+	for i, t := range tools {
 		all := words[i]
 		for f := paramField; f < fields; f++ {
-			all[f] = x.learn(nil, fieldText(t, f), f)
+			if f != argumentField || slices.Contains(editors, t) {
+				all[f] = x.learn(nil, fieldText(t, f), f)
+			}
 		}
 		post(int32(i), &all)
-		x.entries[i] = x.entryOf(t, &all, below[t.Path])
 	}
 	for _, t := range x.terms {
 		t.weigh(len(tools))
@@ -88,6 +98,19 @@ func NewIndex(tools []*catalog.Tool) *Index {
 	return x
 }
 
+// editors returns the updates of the API's most central things. "Update a
+// project" does many jobs, and only its arguments say which.
+func (x *Index) editors(below map[string]int) []*catalog.Tool {
+	var tools []*catalog.Tool
+	for _, e := range x.entries {
+		if e.action == update {
+			tools = append(tools, e.Tool)
+		}
+	}
+	slices.SortStableFunc(tools, func(a, b *catalog.Tool) int { return below[b.Path] - below[a.Path] })
+	return tools[:min(len(tools), maxEditors)]
+}
+
 func fieldText(t *catalog.Tool, f field) string {
 	switch f {
 	case nameField:
@@ -100,6 +123,14 @@ func fieldText(t *catalog.Tool, f field) string {
 		return pathText(t.Path, f)
 	case leadField:
 		return lead(t.Text)
+	case argumentField:
+		var names []string
+		for _, arg := range t.Detail().Args {
+			if arg.In != catalog.Path {
+				names = append(names, arg.Name)
+			}
+		}
+		return strings.Join(names, " ")
 	default:
 		return plain(clip(t.Text, maxText))
 	}
@@ -126,7 +157,7 @@ func summaryOf(t *catalog.Tool) string {
 // post records a tool under each of its terms. A term counts once a field, and
 // for less in a long one.
 func post(tool int32, words *[fields][]word) {
-	usual := [fields]float32{nameField: 5, summaryField: 5, tagField: 2, pathField: 4, paramField: 4, leadField: 10, textField: 40}
+	usual := [fields]float32{nameField: 5, summaryField: 5, tagField: 2, pathField: 4, paramField: 4, leadField: 10, textField: 40, argumentField: 20}
 	for f, all := range words {
 		weight := fieldWeight[f] / max(1, .5+.5*float32(len(all))/usual[f])
 		for _, w := range all {
@@ -170,7 +201,9 @@ func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry
 			break
 		}
 	}
-	many := !strings.HasSuffix(t.Path, "}") && len(e.subject) > 0 && plural(e.subject[len(e.subject)-1].text)
+	many := len(e.subject) > 0 && plural(e.subject[len(e.subject)-1].text) ||
+		t.ReadOnly && len(e.summary) > 1 && (plural(e.summary[1].text) || e.summary[1].text == "all")
+	many = many && !strings.HasSuffix(t.Path, "}")
 	e.action = actionOf(t, verbOf(e.summary, words[nameField]), many)
 	e.plainness = centralWeight*log(float32(cmp.Or(below, 1))) - depthCost*float32(len(e.path))
 	if t.Deprecated {

@@ -4,16 +4,14 @@ package search
 type matcher struct {
 	*request
 	said map[*term]mention
-	// top is the best text score.
-	top float32
 }
 
 // A mention says how a request holds one of the API's terms.
 type mention struct {
-	trust      float32
-	text       string
-	position   int
-	verb, head bool
+	trust    float32
+	text     string
+	position int
+	verb     bool
 }
 
 func newMatcher(r *request, concepts []concept) *matcher {
@@ -26,7 +24,7 @@ func newMatcher(r *request, concepts []concept) *matcher {
 			}
 			for _, t := range reading.terms {
 				if trust > m.said[t].trust {
-					m.said[t] = mention{trust, c.text, i, c.verb, c.head}
+					m.said[t] = mention{trust, c.text, i, c.verb}
 				}
 			}
 		}
@@ -49,7 +47,7 @@ func (m *matcher) score(e *entry, text float32) float32 {
 	path, strayPath := m.coverage(e.path)
 	subject, _ := m.coverage(e.subject)
 	covered := summaryWeight*summary + pathWeight*path + subjectWeight*subject
-	return score + covered*(1-relative*(1-text/m.top)) - strayCost*(min(stray, maxStray)+strayPath)
+	return score + covered - strayCost*(min(stray, maxStray)+strayPath)
 }
 
 // maxStray spares the long summaries that are taken from descriptions.
@@ -74,22 +72,12 @@ func (m *matcher) verbOf(e *entry) mention {
 	return m.said[e.summary[0].term]
 }
 
-// wording scores a tool for having the request's words in the same roles,
-// spellings and order.
+// wording scores a tool for having the request's verb, and its words in order.
 func (m *matcher) wording(e *entry) float32 {
-	var head float32
-	for _, w := range e.subject {
-		if said := m.said[w.term]; said.head {
-			head = max(head, said.trust)
-		}
-	}
-	score := headWeight*head + verbWeight*m.verbOf(e).trust
+	score := verbWeight * m.verbOf(e).trust
 	var last mention
 	for _, w := range e.summary {
 		said := m.said[w.term]
-		if said.text == w.text {
-			score += spellingWeight * w.rarity
-		}
 		if said.position == last.position+1 {
 			score += pairWeight * said.trust * last.trust
 		}

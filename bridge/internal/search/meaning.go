@@ -8,9 +8,9 @@ import (
 // A concept is one word of a request, with the ways in which the API may say it.
 type concept struct {
 	token
-	weight     float32
-	readings   []reading
-	verb, head bool
+	weight   float32
+	readings []reading
+	verb     bool
 }
 
 // A reading matches the tools that hold all of its terms.
@@ -31,9 +31,8 @@ const (
 // How much each kind of word counts, against 1 for the main noun.
 const (
 	contextWeight = .7
-	selfWeight    = .7
 	valueWeight   = .4
-	genericWeight = .25
+	genericWeight = .35
 	// laterWord is for each word of a phrase but one, since they come together.
 	laterWord = .4
 )
@@ -43,15 +42,13 @@ func (v *vocabulary) concepts(r *request) []concept {
 	all := make([]concept, len(r.tokens))
 	for i, t := range r.tokens {
 		c := &all[i]
-		*c = concept{token: t, weight: 1, verb: i == max(r.verb, 0), head: i == r.head}
+		*c = concept{token: t, weight: 1, verb: i == max(r.verb, 0)}
 		switch {
 		case t.value:
 			c.weight = valueWeight
-		case i == r.verb && is("generic", t.text), t.idle, is("many", t.text) && !c.head, is("weak", t.text):
+		case i == r.verb && is("generic", t.text), t.idle, is("many", t.text) && i != r.head, is("weak", t.text):
 			c.weight = genericWeight
-		case t.text == "my" || t.text == "me" || t.text == "i":
-			c.weight = selfWeight
-		case i >= r.context:
+		case i >= r.context, is("person", t.text):
 			c.weight = contextWeight
 		}
 		if !isFiller(t.text) && (!t.idle || t.text != "me") {

@@ -14,39 +14,33 @@ const (
 )
 
 // The signs that make up a tool's score, where a rare word in a title is worth
-// about 0.8. They were set on the tuning half of the requests in tests/search.
+// about 0.8. They were set on the tuning requests in tests/search.
 const (
+	partial        = .2   // share of the text score that depends on how many words match
 	actionWeight   = .5   // the tool does what the verb asks
 	mismatch       = .15  // share of the text score lost when it does not
-	doubt          = 1.2  // how much a verb that may be a noun counts as one
+	doubt          = .8   // how much a verb that may be a noun counts as one
 	verbWeight     = .1   // the summary opens with the request's verb
 	numberWeight   = .09  // a list for a plural, one item for a singular
-	summaryWeight  = .18  // the request says all of the summary
-	pathWeight     = .25  // ... of the path
-	subjectWeight  = .1   // ... of the path's last segment
-	relative       = .4   // share of those three that depends on the text score
-	strayCost      = .05  // for each rare word that it does not say
-	headWeight     = .08  // its main noun is the path's last segment
-	spellingWeight = .04  // a word matches in spelling, not only in stem
+	summaryWeight  = .15  // the request says all of the summary
+	pathWeight     = .33  // ... of the path
+	subjectWeight  = .08  // ... of the path's last segment
+	strayCost      = .06  // for each rare word that it does not say
 	pairWeight     = .09  // two words come in the same order
-	centralWeight  = .025 // many operations lie under the path
+	centralWeight  = .033 // many operations lie under the path
 	depthCost      = .01  // for each word of the path
-	deprecatedCost = .3
+	deprecatedCost = .2
 	siblingCost    = .01 // for each better match with the same subject
-	cousinCost     = .02 // more, if it also has the same action
+	cousinCost     = .04 // more, if it also has the same action
 )
 
 // rank returns the tools that best serve a request in plain words.
 func (x *Index) rank(query string) []*catalog.Tool {
 	r := parse(x.tokenize(query))
 	concepts := x.concepts(r)
-	texts := x.textScores(concepts)
 	m := newMatcher(r, concepts)
 	var best []scored
-	for _, score := range texts {
-		m.top = max(m.top, score)
-	}
-	for i, score := range texts {
+	for i, score := range x.textScores(concepts) {
 		if score == 0 {
 			continue
 		}
@@ -87,11 +81,15 @@ func varied(rest []scored) []*catalog.Tool {
 	return tools
 }
 
-// textScores sums, for each tool, its best reading of each concept.
+// textScores sums, for each tool, its best reading of each concept. Several
+// words that match count for more than one that matches strongly.
 func (x *Index) textScores(concepts []concept) []float32 {
 	total := make([]float32, len(x.entries))
 	best := make([]float32, len(x.entries))
+	matched := make([]float32, len(x.entries))
+	var asked float32
 	for _, c := range concepts {
+		asked += c.weight
 		clear(best)
 		for _, r := range c.readings {
 			for _, h := range r.terms[0].hits {
@@ -103,7 +101,15 @@ func (x *Index) textScores(concepts []concept) []float32 {
 			}
 		}
 		for i, score := range best {
-			total[i] += c.weight * score
+			if score > 0 {
+				total[i] += c.weight * score
+				matched[i] += c.weight
+			}
+		}
+	}
+	for i, weight := range matched {
+		if weight > 0 {
+			total[i] *= 1 - partial*(1-weight/asked)
 		}
 	}
 	return total

@@ -38,7 +38,8 @@ func parse(tokens []token) *request {
 		tokens[i].idle = true
 	}
 	r.findHead(words, n)
-	if r.doubtful && r.head > 0 && plural(words[r.head]) && is("adjective", words[0]) {
+	// "open issues" and "file history" have no verb.
+	if r.doubtful && is("adjective", words[0]) && (r.head > 0 && plural(words[r.head]) || is("vague", words[r.context-1])) {
 		r.verb, r.action = -1, unstated
 	}
 	if n == 0 {

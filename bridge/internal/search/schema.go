@@ -144,12 +144,3 @@ func (s *schema) open(part string, steps []string) (*schema, error) {
 	}
 	return nil, fmt.Errorf("%s has no field %q; it has %s", part, clip(steps[0], maxSummary), s.fieldList(budget/2))
 }
-
-// example quotes a part worth opening under s: a field with fields, if there is one.
-func (s *schema) example(part string) string {
-	fields := s.fields()
-	if len(fields) > 0 {
-		part += "." + fields[max(0, slices.IndexFunc(fields, func(f property) bool { return len(f.fields()) > 0 }))].name
-	}
-	return fmt.Sprintf("%q", part)
-}

@@ -39,6 +39,9 @@ func libraryTools() []*catalog.Tool {
 	for _, row := range lines(library) {
 		f := strings.SplitN(row, " ", 5)
 		detail := &catalog.Detail{Args: []catalog.Arg{{Name: "id", Required: strings.Contains(f[2], "{id}")}}}
+		if f[0] == "update_book" {
+			detail.Args = append(detail.Args, catalog.Arg{Name: "isbn", In: catalog.BodyField})
+		}
 		tools = append(tools, &catalog.Tool{
 			Name: f[0], Method: f[1], Path: f[2], Tags: f[3:4], Summary: f[4], Detail: catalog.Ready(detail),
 			Text:     "See [the guide](https://docs.acme.test/guide).",
@@ -70,11 +73,14 @@ func TestFindPutsTheWantedToolFirst(t *testing.T) {
 		"list loans":                             "list_loans",
 		"Acme delete book":                       "delete_book",
 		"which endpoint can I use to edit a book": "update_book",
-		"书架":                              "list_shelves",
-		"OLD_LOANS":                       "old_loans",
-		"delete /v1/books/{book_id}/star": "unstar_book",
-		"GET /v1/users/me":                "get_me",
-		"GET /v1/users/7?full=1":          "get_user",
+		"书架":                                    "list_shelves",
+		"OLD_LOANS":                             "old_loans",
+		"delete /v1/books/{book_id}/star":       "unstar_book",
+		"https://acme.test/v1/books/7/comments": "list_book_comments",
+		"GET /v1/books/":                        "list_books",
+		"change the ISBN":                       "update_book",
+		"GET /v1/users/me":                      "get_me",
+		"GET /v1/users/7?full=1":                "get_user",
 	} {
 		searches.Go(func() {
 			if found := x.Find(query); len(found) == 0 || found[0].Name != want {
@@ -119,6 +125,34 @@ func TestUntaggedToolsAreGroupedByPathWithinBounds(t *testing.T) {
 	}
 	if got := x.Find("area7"); !slices.Equal(got, tools[14:16]) {
 		t.Errorf("area7 found %d tools", len(got))
+	}
+}
+
+func TestOnlyTheCentralUpdatesHaveTheirArgumentsRead(t *testing.T) {
+	var tools []*catalog.Tool
+	built := 0
+	add := func(method, path, argument string) {
+		tools = append(tools, &catalog.Tool{Name: "t", Method: method, Path: path, Detail: func() *catalog.Detail {
+			built++
+			return &catalog.Detail{Args: []catalog.Arg{{Name: argument}}}
+		}})
+	}
+	for i := range 100 {
+		add("PATCH", fmt.Sprint("/minor", i), "size")
+	}
+	add("PATCH", "/major", "colour")
+	add("DELETE", "/major/part", "colour")
+	if got := NewIndex(tools).Find("colour"); built != maxEditors || !slices.Equal(got, tools[100:101]) {
+		t.Errorf("built %d details and found %d tools", built, len(got))
+	}
+}
+
+func TestAWordBeforeAVagueNounIsNoVerb(t *testing.T) {
+	x := NewIndex(libraryTools())
+	for query, want := range map[string]action{"file history": unstated, "open issues": unstated, "file bug": create, "file a history": create} {
+		if got := parse(x.tokenize(query)).action; got != want {
+			t.Errorf("%q: action %d, want %d", query, got, want)
+		}
 	}
 }
 
