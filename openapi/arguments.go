@@ -33,11 +33,16 @@ func (c *compiler) input(op *operation) (*input, error) {
 	in := &input{}
 	nodes, problems := c.doc.Parameters(op.Operation)
 	in.problems = problems
+	requestBody := op.Node.Get("requestBody")
 	for _, node := range nodes {
-		in.addParameter(c, node)
+		if requestBody == nil && node.Get("in").Str() == "body" { // Swagger 2.0's habit
+			requestBody = node
+		} else {
+			in.addParameter(c, node)
+		}
 	}
 	in.matchPath(op.Path)
-	body := in.readBody(c, op)
+	body := in.readBody(c, requestBody)
 	in.unlistPlumbing()
 	nameParameters(in.arguments, len(body) == 1 && body[0].In == catalog.WholeBody)
 	in.arguments = append(in.arguments, body...)

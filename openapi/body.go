@@ -78,12 +78,14 @@ func (c *compiler) readMedia(content tree.Member) media {
 
 // readBody returns the body's arguments: its fields, if it is a plain object
 // whose names are free, and else the one argument "body".
-func (in *input) readBody(c *compiler, op *operation) []argument {
-	node, err := c.doc.Resolve(op.Node.Get("requestBody"))
+func (in *input) readBody(c *compiler, requestBody *tree.Node) []argument {
+	node, err := c.doc.Resolve(requestBody)
 	content := node.Get("content").Members()
 	if err != nil {
 		in.problems = append(in.problems, fmt.Errorf("the body is taken as any JSON: %w", err))
 		content = []tree.Member{{Key: "application/json"}}
+	} else if len(content) == 0 && node.Get("schema") != nil {
+		content = []tree.Member{{Key: "application/json", Value: node}}
 	}
 	var forms []media
 	for _, entry := range content {

@@ -41,7 +41,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"markers": "# note\n---\n" + yaml + "...\n---\n", "flow": "{openapi: 3.0.0, paths: {/a: {get: {summary: Café}}}}",
-		"YAML": yaml, "YAML BOM": "\ufeff" + yaml, "YAML CRLF": strings.ReplaceAll(yaml, "\n", "\r\n"), "YAML UTF-16": wide(yaml),
+		"directive": "%YAML 1.2\n---\n" + yaml,
+		"YAML":      yaml, "YAML BOM": "\ufeff" + yaml, "YAML CRLF": strings.ReplaceAll(yaml, "\n", "\r\n"), "YAML UTF-16": wide(yaml),
 		"JSON": json, "JSON BOM": "\ufeff" + json, "JSON CRLF": strings.ReplaceAll(json, "\n", "\r\n"), "JSON UTF-16": wide(json),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -55,6 +56,7 @@ func TestYAMLKeepsWhatWasWritten(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"1.10": "1.10", "12345678901234567890123": "12345678901234567890123", "2024-01-02": `"2024-01-02"`, "007": `"007"`,
 		"[no, on, NO]": `["no","on","NO"]`, "[True, ~, .inf]": `[true,null,".inf"]`, "!!str 5": `"5"`, "12:30": `"12:30"`,
+		`"\uD83D\ude00 \\ud83d"`: `"😀 \\ud83d"`, `'\ud83d\ude00'`: `"\\ud83d\\ude00"`,
 		"{200: a, true: b}": `{"200":"a","true":"b"}`, "[&a {k: 1}, *a]": `[{"k":1},{"k":1}]`,
 		"[&a {k: 1, l: 1}, &b {l: 2, m: 2}, {<<: [*a, *b], k: 3}]": `[{"k":1,"l":1},{"l":2,"m":2},{"k":3,"l":1,"m":2}]`,
 	} {

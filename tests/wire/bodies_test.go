@@ -66,6 +66,8 @@ func TestJSONBodies(t *testing.T) {
 		"on a DELETE":       {route: "DELETE /x", op: params("name: q, in: query") + ", " + takes(jsonType, object("a: {}")), args: `{"a":1,"q":2}`, target: "/x?q=2", body: `{"a":1}`},
 		"on a QUERY":        {version: "3.2.0", route: "QUERY /x", op: takes(jsonType, object("a: {}")), args: `{"a":1}`, body: `{"a":1}`},
 		"Swagger":           {version: "2.0", route: "POST /x", op: params("name: b, in: body, " + object("a: {}")), args: `{"a":1}`, body: `{"a":1}`},
+		"as in Swagger":     {route: "POST /x", op: params("name: b, in: body, " + object("a: {}")), args: `{"a":1}`, body: `{"a":1}`},
+		"no content":        {route: "POST /x", op: "requestBody: {" + object("a: {}") + "}", args: `{"a":1}`, body: `{"a":1}`},
 		"recursive": {
 			route: "POST /x", op: takes(jsonType, "schema: {$ref: '#/components/schemas/N'}"), root: "components: {schemas: {N: {properties: {next: {$ref: '#/components/schemas/N'}}}}}",
 			args: `{"next":{"next":{"next":{}}}}`, body: `{"next":{"next":{"next":{}}}}`,

@@ -154,3 +154,9 @@ func TestARefusedGrantSendsNothing(t *testing.T) {
 		s.checkRequests(t, a)
 	}
 }
+
+func TestAHostHeaderIsSent(t *testing.T) {
+	a, c := scene{options: credentials(bridge.Credentials{Headers: map[string]string{"Host": "shop.test"}})}.start(t)
+	c.call("")
+	equal(t, "host", a.last().Host, "shop.test")
+}

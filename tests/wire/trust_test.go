@@ -105,19 +105,22 @@ func TestEchoedSecretsAreMasked(t *testing.T) {
 	}
 	key := withKey.Credentials
 	play(t, map[string]scene{
-		"plain":    echo(key, "text/plain", "a "+secret, "a [masked]"),
-		"JSON":     echo(key, jsonType, `["s3cret\u002bkey\/0123"]`, `["[masked]"]`),
-		"URL":      echo(key, "text/plain", "?key="+url.QueryEscape(secret), "?key=[masked]"),
-		"basic":    echo(bridge.Credentials{Key: "u:" + secret}, "text/plain", base64.StdEncoding.EncodeToString([]byte("u:"+secret))+" "+secret, "[masked] [masked]"),
-		"key:X":    echo(bridge.Credentials{Key: secret + ":X"}, "text/plain", secret, "[masked]"),
-		"token":    echo(bridge.Credentials{Headers: map[string]string{"Authorization": "Token " + secret}}, "text/plain", secret, "[masked]"),
-		"cookie":   echo(bridge.Credentials{Headers: map[string]string{"Cookie": "a=1; sid=" + secret + "; b=2"}}, "text/plain", secret, "[masked]"),
-		"stream":   echo(key, eventsType, "data: "+secret+"\n\n", "[masked]"),
-		"short":    {options: credentials(bridge.Credentials{Key: "seven77"}), api: ok("text/plain", "seven77"), text: "seven77", blocks: "text"},
-		"error":    {options: withKey, api: answers{reply(403, "text/plain", "bad "+secret)}, fails: "HTTP 403: bad [masked]"},
-		"at a cut": {options: withKey, api: answers{reply(400, "text/plain", strings.Repeat("x", 1990)+secret)}, fails: "HTTP 400", omits: list{secret[:5]}},
-		"link":     {options: withKey, api: ok(jsonType, "[]", "Link: </x?key="+url.QueryEscape(secret)+">; rel=next"), says: list{"/x?key=[masked]"}},
-		"binary":   {options: withKey, api: ok("application/zip", "\x00"+secret), omits: list{secret}},
+		"plain":         echo(key, "text/plain", "a "+secret, "a [masked]"),
+		"JSON":          echo(key, jsonType, `["s3cret\u002bkey\/0123"]`, `["[masked]"]`),
+		"URL":           echo(key, "text/plain", "?key="+url.QueryEscape(secret), "?key=[masked]"),
+		"basic":         echo(bridge.Credentials{Key: "u:" + secret}, "text/plain", base64.StdEncoding.EncodeToString([]byte("u:"+secret))+" "+secret, "[masked] [masked]"),
+		"key:X":         echo(bridge.Credentials{Key: secret + ":X"}, "text/plain", secret, "[masked]"),
+		"token":         echo(bridge.Credentials{Headers: map[string]string{"Authorization": "Token " + secret}}, "text/plain", secret, "[masked]"),
+		"cookie":        echo(bridge.Credentials{Headers: map[string]string{"Cookie": "a=1; sid=" + secret + "; b=2"}}, "text/plain", secret, "[masked]"),
+		"escaped event": echo(key, eventsType, `data: "s3cret\u002Bkey/0123"`+"\n\n", `"[masked]"`),
+		"lower case":    echo(key, "text/plain", "s3cret%2bkey%2f0123", "[masked]"),
+		"HTML":          echo(bridge.Credentials{Key: "s3cret&key"}, "text/html", "<p>s3cret&amp;key", "<p>[masked]"),
+		"stream":        echo(key, eventsType, "data: "+secret+"\n\n", "[masked]"),
+		"short":         {options: credentials(bridge.Credentials{Key: "seven77"}), api: ok("text/plain", "seven77"), text: "seven77", blocks: "text"},
+		"error":         {options: withKey, api: answers{reply(403, "text/plain", "bad "+secret)}, fails: "HTTP 403: bad [masked]"},
+		"at a cut":      {options: withKey, api: answers{reply(400, "text/plain", strings.Repeat("x", 1990)+secret)}, fails: "HTTP 400", omits: list{secret[:5]}},
+		"link":          {options: withKey, api: ok(jsonType, "[]", "Link: </x?key="+url.QueryEscape(secret)+">; rel=next"), says: list{"/x?key=[masked]"}},
+		"binary":        {options: withKey, api: ok("application/zip", "\x00"+secret), omits: list{secret}},
 	})
 }
 

@@ -160,9 +160,12 @@ func (c *Client) authorize(r *http.Request, security [][]string, forwarded http.
 	}
 	for _, headers := range []http.Header{c.headers, forwarded} {
 		for name, values := range headers {
-			if name == "Cookie" {
+			switch name {
+			case "Cookie":
 				request.AddCookie(r.Header, values[0])
-			} else {
+			case "Host": // net/http ignores it among the headers
+				r.Host = values[0]
+			default:
 				r.Header[name] = values
 			}
 		}

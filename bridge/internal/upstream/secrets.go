@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"encoding/base64"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -24,18 +25,27 @@ func (s Secrets) With(values ...string) Secrets {
 	s = slices.Clone(s)
 	for _, value := range values {
 		for _, secret := range pieces(value) {
-			if len(secret) < minSecret {
-				continue
+			if len(secret) >= minSecret {
+				s = append(s, spellings(secret)...)
 			}
-			quoted, _ := jsontext.AppendQuote(nil, secret)
-			escaped := string(quoted[1 : len(quoted)-1])
-			s = append(s, secret, escaped, strings.ReplaceAll(escaped, "/", `\/`), url.QueryEscape(secret), url.PathEscape(secret),
-				base64.StdEncoding.EncodeToString([]byte(secret)), base64.StdEncoding.EncodeToString([]byte(secret+":")))
 		}
 	}
 	// The longest go first, as one may hold another.
 	slices.SortFunc(s, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return slices.Compact(s)
+}
+
+// spellings returns a secret as it is, and as APIs escape or encode it.
+func spellings(secret string) []string {
+	quoted, _ := jsontext.AppendQuote(nil, secret)
+	inJSON, inQuery := string(quoted[1:len(quoted)-1]), url.QueryEscape(secret)
+	return []string{
+		secret, inJSON, inQuery, url.PathEscape(secret), html.EscapeString(secret),
+		// Base64's signs, as PHP, .NET and Gson write them.
+		strings.ReplaceAll(inJSON, "/", `\/`), strings.ReplaceAll(inJSON, "+", `\u002B`), strings.ReplaceAll(inJSON, "=", `\u003d`),
+		strings.NewReplacer("%2F", "%2f", "%2B", "%2b", "%3D", "%3d").Replace(inQuery),
+		base64.StdEncoding.EncodeToString([]byte(secret)), base64.StdEncoding.EncodeToString([]byte(secret + ":")),
+	}
 }
 
 // pieces returns what an API may echo of a credential: the whole, the token of

@@ -63,7 +63,7 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 			case seen[key]:
 				warnings = append(warnings, fmt.Sprintf("%s stands twice; the second is left out", op))
 			default:
-				seen[key] = true
+				seen[key], op.Path = true, d.template(op)
 				operations = append(operations, op)
 			}
 		}

@@ -5,15 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 )
 
-// fromYAML works on syntax nodes, because decoding would turn dates into times
-// and 1.10 into 1.1.
+// unreadYAML matches valid YAML 1.2 that the parser refuses: the version line,
+// and the escaped surrogate pairs that Java's writers make of emoji.
+var unreadYAML = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^%YAML +1\.2|(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}`)
+})
+
+func respell(match []byte) []byte {
+	if match[0] == '%' {
+		return []byte("%YAML 1.1")
+	} else if match[1] == '\\' {
+		return match
+	}
+	character, _ := jsontext.AppendUnquote(nil, `"`+string(match)+`"`)
+	return character
+}
+
+// fromYAML respells only a document that fails as it is, since outside double
+// quotes an escape is plain text.
 func fromYAML(data []byte) ([]byte, error) {
+	json, err := convertYAML(data)
+	if err == nil || !bytes.Contains(data, []byte("%YAML")) && !strings.Contains(err.Error(), "Unicode") {
+		return json, err
+	}
+	return convertYAML(unreadYAML().ReplaceAllFunc(data, respell))
+}
+
+// convertYAML works on syntax nodes, because decoding would turn dates into times
+// and 1.10 into 1.1.
+func convertYAML(data []byte) ([]byte, error) {
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var doc yaml.Node
