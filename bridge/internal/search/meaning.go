@@ -31,6 +31,7 @@ const (
 // How much each kind of word counts, against 1 for the main noun.
 const (
 	contextWeight = .7
+	personWeight  = .55
 	valueWeight   = .4
 	genericWeight = .35
 	// laterWord is for each word of a phrase but one, since they come together.
@@ -48,7 +49,9 @@ func (v *vocabulary) concepts(r *request) []concept {
 			c.weight = valueWeight
 		case i == r.verb && is("generic", t.text), t.idle, is("many", t.text) && i != r.head, is("weak", t.text):
 			c.weight = genericWeight
-		case i >= r.context, is("person", t.text):
+		case is("person", t.text):
+			c.weight = personWeight
+		case i >= r.context:
 			c.weight = contextWeight
 		}
 		if !isFiller(t.text) && (!t.idle || t.text != "me") {
