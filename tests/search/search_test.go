@@ -51,8 +51,8 @@ var documents = map[string]string{
 
 // floors holds the least share of each set that must be in the top five.
 var floors = map[string]float64{
-	"github tune": .90, "github report": .84, "github fresh": .88,
-	"others tune": .92, "others report": .87, "others fresh": .80,
+	"github tune": .90, "github report": .87, "github fresh": .90, "github midtask": .90,
+	"others tune": .92, "others report": .89, "others fresh": .84, "others midtask": .85,
 }
 
 type request struct {

@@ -18,9 +18,9 @@ const (
 	maxOverview = 1400
 )
 
-// Find returns the tools that best serve a query, best first, ten at most. A
+// matches returns the tools that best serve a query, best first, ten at most. A
 // tool's name or "METHOD /path" puts that tool first; a tag lists its tools.
-func (x *Index) Find(query string) []*catalog.Tool {
+func (x *Index) matches(query string) []*catalog.Tool {
 	query = strings.TrimSpace(query)
 	found := x.named(query)
 	ranked := x.rank(query)
@@ -86,7 +86,7 @@ func (x *Index) Answer(query string) string {
 	if query == "" {
 		return x.overview()
 	}
-	tools := x.Find(query)
+	tools := x.matches(query)
 	if len(tools) == 0 {
 		return "No tool matches. " + x.overview()
 	}

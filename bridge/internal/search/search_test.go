@@ -51,7 +51,7 @@ func libraryTools() []*catalog.Tool {
 	return tools
 }
 
-func TestFindPutsTheWantedToolFirst(t *testing.T) {
+func TestSearchPutsTheWantedToolFirst(t *testing.T) {
 	x := NewIndex(libraryTools())
 	var searches sync.WaitGroup
 	for query, want := range map[string]string{
@@ -83,7 +83,7 @@ func TestFindPutsTheWantedToolFirst(t *testing.T) {
 		"GET /v1/users/7?full=1":                "get_user",
 	} {
 		searches.Go(func() {
-			if found := x.Find(query); len(found) == 0 || found[0].Name != want {
+			if found := x.matches(query); len(found) == 0 || found[0].Name != want {
 				t.Errorf("%q: want %s first, got\n%s", query, want, x.Answer(query))
 			}
 		})
@@ -123,7 +123,7 @@ func TestUntaggedToolsAreGroupedByPathWithinBounds(t *testing.T) {
 	if got := x.Answer(""); len(got) > 1500 || !strings.Contains(got, ": area0 (2), area1 (2)") || !strings.HasSuffix(got, " more") {
 		t.Errorf("%d bytes: %s", len(got), got)
 	}
-	if got := x.Find("area7"); !slices.Equal(got, tools[14:16]) {
+	if got := x.matches("area7"); !slices.Equal(got, tools[14:16]) {
 		t.Errorf("area7 found %d tools", len(got))
 	}
 }
@@ -142,7 +142,7 @@ func TestOnlyTheCentralUpdatesHaveTheirArgumentsRead(t *testing.T) {
 	}
 	add("PATCH", "/major", "colour")
 	add("DELETE", "/major/part", "colour")
-	if got := NewIndex(tools).Find("colour"); built != maxEditors || !slices.Equal(got, tools[100:101]) {
+	if got := NewIndex(tools).matches("colour"); built != maxEditors || !slices.Equal(got, tools[100:101]) {
 		t.Errorf("built %d details and found %d tools", built, len(got))
 	}
 }
