@@ -35,7 +35,7 @@ func (c *call) follow(ctx context.Context, t *tool, r *http.Request, answer resp
 	if arguments := jobArguments(poll, answer); arguments != nil {
 		return c.pollJob(ctx, poll, arguments, answer)
 	}
-	return c.pollLocation(ctx, t, r, answer), nil
+	return c.pollLocation(ctx, t, r, answer)
 }
 
 // jobArguments returns the arguments that fetch the job, or nil if the answer

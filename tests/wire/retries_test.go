@@ -99,7 +99,8 @@ func TestRedirectsAndJobs(t *testing.T) {
 		"write, 308":  write(308, scene{requests: 2, target: "/y", body: `{"a":1}`, text: "done"}),
 		"job":         {route: "POST /x", api: answers{redirect(202, "jobs/1"), reply(202, "", ""), done}, requests: 3, target: "/jobs/1", text: "done"},
 		"no location": {route: "POST /x", api: answers{reply(202, jsonType, `{"id":1}`)}, text: `{"id":1}`},
-		"lost job":    {route: "POST /x", api: answers{redirect(202, "/j"), reply(404, "", "")}, requests: 2, text: "HTTP 202 Accepted", says: list{"Location: /j", "HTTP 404"}},
+		"lost job":    {route: "POST /x", api: answers{redirect(202, "/j"), reply(404, "", "")}, requests: 2, fails: "HTTP 404: ", says: list{"from /j", "was accepted"}},
+		"failed job":  {route: "POST /x", api: answers{redirect(202, "/j"), reply(500, jsonType, `{"error":"disk"}`)}, requests: 2, fails: "HTTP 500: ", says: list{"disk", "was accepted"}},
 		"slow job": {
 			route: "POST /x", options: bridge.Options{Limits: bridge.Limits{StreamTimeout: 300 * time.Millisecond}},
 			api: answers{reply(202, "", "", "Location: /j", "Retry-After: 60")}, text: "HTTP 202 Accepted", says: list{"Location: /j", "not seen to finish"},
