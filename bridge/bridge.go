@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"reflect"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -63,15 +64,18 @@ func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
 	return b, nil
 }
 
-// Reload serves another catalog and tells clients so. Calls in flight finish
-// on the old one, which also stays if there is an error.
+// Reload serves another catalog and tells clients if the tool list changes.
+// Calls in flight finish on the old one, which also stays if there is an error.
 func (b *Bridge) Reload(cat *catalog.Catalog) error {
 	set, err := b.newToolset(cat, b.current.Load().api)
 	if err != nil {
 		return err
 	}
-	b.offer(set, b.current.Swap(set))
-	b.announceTools()
+	old := b.current.Swap(set)
+	b.offer(set, old)
+	if !reflect.DeepEqual(old.listed(), set.listed()) {
+		b.announceTools()
+	}
 	return nil
 }
 

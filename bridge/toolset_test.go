@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -77,13 +79,15 @@ func mirrored(t *testing.T, document string, options bridge.Options) *bridge.Bri
 	return b
 }
 
-func connect(t *testing.T, b *bridge.Bridge) *mcp.ClientSession {
+func connect(t *testing.T, b *bridge.Bridge) *mcp.ClientSession { return connectWith(t, b, nil) }
+
+func connectWith(t *testing.T, b *bridge.Bridge, options *mcp.ClientOptions) *mcp.ClientSession {
 	t.Helper()
 	near, far := mcp.NewInMemoryTransports()
 	if _, err := b.Server().Connect(t.Context(), far, nil); err != nil {
 		t.Fatal(err)
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), near, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -229,4 +233,18 @@ func TestOptionsAreChecked(t *testing.T) {
 			t.Errorf("%+v: %v, want %q", options, err, says)
 		}
 	}
+}
+
+func TestReloadAnnouncesOnlyAChangedList(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, changes := mirrored(t, shop, bridge.Options{}), make(chan struct{}, 10)
+		connectWith(t, b, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changes <- struct{}{} }})
+		for want, document := range []string{strings.Replace(shop, "/stock:", "/v2/stock:", 1), strings.Replace(shop, "List stock", "Count stock", 1)} {
+			synctest.Wait()
+			err := b.Reload(compile(t, document))
+			if time.Sleep(time.Second); err != nil || len(changes) != want {
+				t.Errorf("%d notifications (%v), want %d", len(changes), err, want)
+			}
+		}
+	})
 }
