@@ -74,7 +74,8 @@ func shell(t *testing.T, script, api string) *exec.Cmd {
 	}
 	for name, target := range map[string]string{
 		"../logos-mcp": harness.Root(), "api.github.com.json": harness.Cache("npm/node_modules/@octokit/openapi/generated/api.github.com.json"),
-		"pets.yaml": testdata + "/pets.yaml", "petstore.yaml": testdata + "/pets.yaml", "shop.yaml": testdata + "/pets.yaml", "new.yaml": testdata + "/new.yaml",
+		"pets.yaml": testdata + "/pets.yaml", "petstore.yaml": testdata + "/pets.yaml", "shop.yaml": testdata + "/pets.yaml",
+		"openapi.yaml": testdata + "/pets.yaml", "new.yaml": testdata + "/new.yaml", "tools.yaml": testdata + "/tools.yaml",
 	} {
 		if err := os.Symlink(target, filepath.Join(project, name)); err != nil {
 			t.Fatal(err)

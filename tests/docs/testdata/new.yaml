@@ -5,3 +5,8 @@ paths:
     get: {operationId: listPets, parameters: [{name: shop, in: query, required: true, schema: {type: string}}]}
   /toys:
     get: {operationId: listToys}
+components:
+  securitySchemes:
+    appId: {type: apiKey, in: header, name: App-Id}
+    appKey: {type: apiKey, in: header, name: App-Key}
+    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: /token, scopes: {}}}}
