@@ -17,6 +17,7 @@ func TestDescriptions(t *testing.T) {
 		{"", "Takes a **[glob](https://a.test/(1))**.", "Takes a glob."},
 		{"", `One. For more information, see "[A](https://a.test)." For more information, see [B](https://b.test). Two.`, "One. Two."},
 		{"", `<p>One. For more information about roles, see <a href="https://a.test">Roles</a>.</p><p>Two.</p>`, "One. Two."},
+		{"", "One. For more information, see [A](https://a.test)\nin the Help\ndocumentation.\n\nTwo.", "One.\nTwo."},
 		{"", "One. Refer to our [guide](https://a.test) to learn more. Two. [Learn more](https://a.test).", "One. Two."},
 		{"", "See [the list](https://a.test) and pass its id.", "See the list and pass its id."},
 		{"", "Post to https://a.test/hook first.", "Post to https://a.test/hook first."},

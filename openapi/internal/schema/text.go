@@ -28,7 +28,7 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	const lead = `(?:for (?:more|further|additional|details|information|an overview)|to learn)(?:[^.\n\[<]|\n[a-z]){0,120}\s*|` +
 		`(?:see|refer to|learn more|read more|more info\w*)(?: also| about[^.\n\[<]{0,80}| at| in| here)?:?\s(?:the |our )?`
 	const pointer = `(?i)(^|[.!?:]["”]?\s+|\n(?:> )?|<p>\s*)(?:(?:` + lead + `)` + link + `(?:\s+(?:and|or)\s+` + link + `)?` +
-		`(?:(?: for (?:more|further)| for details| to learn more| in the)[^.\n]{0,80})?|` +
+		`(?:\s(?:for (?:more|further)|for details|to learn more|in the)(?:[^.\n]|\n[a-z]){0,80})?|` +
 		`(?:\[learn more[^\]]*\]` + target + `|<a [^>]*>learn more[^<]*</a>)(?: about[^.\n]{0,80})?)(?:\.["”*_]*(\s|$|</p>)| *(\n|$|</p>))`
 	pointers := compileLater(pointer)
 	return []rewrite{
