@@ -17,14 +17,14 @@ servers: [{url: ../v1}]
 paths: {/pets: {$ref: paths/pets.yaml}}
 components:
   parameters: {limit: {name: limit, in: query, schema: {$ref: '#/components/schemas/Count'}}}
-  schemas: {$ref: ../shared/index.yaml}`,
+  schemas: {$ref: ../common/index.yaml}`,
 	"api/paths/pets.yaml", `
 post:
   x-mcp: {name: add_pet}
   parameters: [$ref: '../openapi.yaml#/components/parameters/limit']
-  requestBody: {required: true, content: {application/json: {schema: {$ref: '../../shared/my%20pet.json#/Pet'}, example: {$ref: not-a-file}}}}`,
-	"shared/index.yaml", "Count: {type: integer}",
-	"shared/my pet.json", `{"Pet": {"properties": {"default": {"$ref": "#/Tag"}, "mate": {"$ref": "#/Pet"}}}, "Tag": {"type": "boolean"}}`,
+  requestBody: {required: true, content: {application/json: {schema: {$ref: '../../common/my%20pet.json#/Pet'}, example: {$ref: not-a-file}}}}`,
+	"common/index.yaml", "Count: {type: integer}",
+	"common/my pet.json", `{"Pet": {"properties": {"default": {"$ref": "#/Tag"}, "mate": {"$ref": "#/Pet"}}}, "Tag": {"type": "boolean"}}`,
 }
 
 const splitInput = `{"type":"object","properties":{"limit":{"type":"integer"},"default":{"type":"boolean"},` +
