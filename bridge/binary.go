@@ -31,7 +31,7 @@ func (c *call) presentBinary(t *tool, answer response.Answer) Result {
 }
 
 func (c *call) embeds(answer response.Answer) bool {
-	return c.files == nil && len(answer.Data) <= min(maxEmbedded, c.limits.MaxChars/2) && c.mask(string(answer.Data)) == string(answer.Data)
+	return c.files == nil && len(answer.Data) <= min(maxEmbedded, c.limits.MaxChars/2) && !c.holdsSecret(answer.Data)
 }
 
 // keep saves a binary answer if it can, and describes it.

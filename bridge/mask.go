@@ -14,6 +14,12 @@ func (c *call) knownSecrets() upstream.Secrets {
 
 func (c *call) mask(text string) string { return c.knownSecrets().Mask(text) }
 
+// holdsSecret is for bytes, which cannot be masked without spoiling them.
+func (c *call) holdsSecret(data []byte) bool {
+	text := string(data)
+	return c.mask(text) != text
+}
+
 // learn adds secrets that only this call has.
 func (c *call) learn(values ...string) {
 	c.mu.Lock()

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -121,20 +120,19 @@ func (c *call) resource(ctx context.Context, source *catalog.Tool, uri string, a
 }
 
 func (c *call) contents(r *catalog.Resource, answer response.Answer) (*mcp.ResourceContents, error) {
+	if answer.Cut || answer.Kind == response.Streamed && len(answer.Text) > c.limits.StreamMaxBytes {
+		return nil, errors.New("the resource is longer than the stream limits allow")
+	}
 	contents := &mcp.ResourceContents{MIMEType: cmp.Or(r.MIMEType, answer.MediaType)}
 	switch answer.Kind {
 	case response.Binary:
-		if data := string(answer.Data); c.mask(data) != data {
+		if c.holdsSecret(answer.Data) {
 			return nil, errors.New("the answer is withheld, because it holds a secret and is not text")
 		}
 		contents.Blob = answer.Data
 		return contents, nil
 	case response.Empty:
 		answer.Text = ""
-	case response.Streamed:
-		if len(answer.Text) > c.limits.StreamMaxBytes || slices.ContainsFunc(answer.Notes, func(note string) bool { return strings.HasPrefix(note, "Cut:") }) {
-			return nil, errors.New("the resource is longer than the stream limits allow")
-		}
 	case response.JSON:
 		if r.Field != "" {
 			field := gjson.Get(answer.Text, r.Field)
@@ -143,7 +141,7 @@ func (c *call) contents(r *catalog.Resource, answer response.Answer) (*mcp.Resou
 			}
 			answer.Text = field.String()
 		}
-	case response.Text:
+	case response.Text, response.Streamed:
 	}
 	if contents.Text = c.mask(answer.Text); contents.Text == "" {
 		contents.Blob = []byte{} // the SDK omits an empty text, and MCP wants one of the two

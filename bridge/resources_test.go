@@ -86,6 +86,12 @@ func TestResourceAnswers(t *testing.T) {
 		o.has(got, c[2])
 		o.lacks(got, officeKey, "HTTP 200")
 	}
+	o.api = func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/x-ndjson")
+		_, _ = w.Write([]byte("1\n2\n3\n"))
+		w.(http.Flusher).Flush() // so that its length is not stated
+	}
+	o.has(v.read("office://notes/1"), "longer than the stream limits")
 	for status, want := range map[int]string{404: "Resource not found", 403: "HTTP 403: no [masked]"} {
 		o.api = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no "+officeKey, status) }
 		o.has(v.read("office://notes/1"), "protocol error", want)

@@ -57,6 +57,7 @@ func (c *call) readStream(resp *http.Response, rules *catalog.Stream, answer *re
 	}
 	result, err := read(body, options)
 	answer.Kind, answer.Text, answer.Size, answer.Notes = response.Streamed, result.Text, len(result.Text), append(answer.Notes, result.Notes...)
+	answer.Cut = result.Cut
 	if isLines && err == nil && (rules == nil || rules.Text == nil) && answer.Size <= options.MaxBytes && !answer.JoinLines() {
 		answer.Notes = append(answer.Notes, "Not every line is whole JSON; the answer may have been cut off.")
 	}

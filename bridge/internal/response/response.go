@@ -40,6 +40,8 @@ type Answer struct {
 	// Size is that of the body as read.
 	Size  int
 	Notes []string
+	// Cut is set if a stream was ended by a limit, whatever its Kind became.
+	Cut bool
 }
 
 // Head returns the answer so far: all but the body.

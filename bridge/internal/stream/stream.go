@@ -30,6 +30,8 @@ type Result struct {
 	// Text may pass MaxBytes by its last chunk; the caller masks, then cuts it.
 	Text  string
 	Notes []string
+	// Cut is set if a limit ended the stream.
+	Cut bool
 }
 
 // Events reads a text/event-stream.
@@ -55,6 +57,7 @@ func collect(source iter.Seq2[event, error], o Options) (Result, error) {
 	if c.chunks == 0 && c.skipped.name != "" && err == nil {
 		result.Notes = append(result.Notes, "The stream held no text. Its last other event was "+c.skipped.name+": "+c.skipped.data)
 	}
+	result.Cut = c.full || len(result.Text) > o.MaxBytes
 	if c.full {
 		result.Notes = append(result.Notes, fmt.Sprintf("Cut: the stream was stopped at its limit of %d chunks, and had more.", o.MaxChunks))
 	}

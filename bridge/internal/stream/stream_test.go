@@ -75,7 +75,7 @@ func FuzzAnySplitReadsAsTheStandardSays(f *testing.F) {
 			whole, wholeErr := read(strings.NewReader(text), unlimited)
 			split, splitErr := read(&pieces{text: text, sizes: sizes}, unlimited)
 			if !reflect.DeepEqual(split, whole) || fmt.Sprint(splitErr) != fmt.Sprint(wholeErr) || !utf8.ValidString(whole.Text) {
-				t.Fatalf("whole: %q, %v\nsplit: %q, %v", whole, wholeErr, split, splitErr)
+				t.Fatalf("whole: %#v, %v\nsplit: %#v, %v", whole, wholeErr, split, splitErr)
 			}
 		}
 		if !utf8.ValidString(text) { // it may have a UTF-16 mark
