@@ -69,6 +69,9 @@ type Tool struct {
 	Shapes func() *Shapes
 }
 
+// Route returns "GET /pets/{id}" and the like.
+func (t *Tool) Route() string { return t.Method + " " + t.Path }
+
 // Shapes holds a tool's JSON Schemas in depth. Named schemas stand once, under
 // "$defs", and only a very large graph is cut short.
 type Shapes struct {

@@ -19,7 +19,7 @@ func bindingsSource(operations []*operation) (source string, bound map[string]st
 			fmt.Fprintf(&b, "// %s has no binding, and is built from the catalog: %s.\n\n", op.tool.Name, comment(reason))
 			continue
 		}
-		bound[route(op.tool)] = "bind" + op.name
+		bound[op.tool.Route()] = "bind" + op.name
 		op.writeBinding(&b)
 	}
 	if strings.Contains(b.String(), "return strictSpaces(") {

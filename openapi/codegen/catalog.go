@@ -18,7 +18,7 @@ func catalogSource(cat *catalog.Catalog, bound map[string]string) (source, shape
 	for _, tool := range cat.Tools {
 		name := names.claim(exported(tool.Name))
 		goNames[tool.Name] = name
-		fmt.Fprintf(&details, "\nfunc detail%s() *catalog.Detail {\nreturn &%s\n}\n", name, structLiteral(*tool.Detail(), code{"Bind": bound[route(tool)]}))
+		fmt.Fprintf(&details, "\nfunc detail%s() *catalog.Detail {\nreturn &%s\n}\n", name, structLiteral(*tool.Detail(), code{"Bind": bound[tool.Route()]}))
 		shared := name
 		if tool.AliasOf != "" {
 			shared = goNames[tool.AliasOf]

@@ -81,7 +81,7 @@ func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 	tools := map[string]*catalog.Tool{}
 	for _, tool := range cat.Tools {
 		if tool.AliasOf == "" {
-			tools[route(tool)] = tool
+			tools[tool.Route()] = tool
 		}
 	}
 	before := &spec.Document{Root: doc.Root.Clone()}

@@ -68,19 +68,17 @@ func prepare(doc *spec.Document, tools []*catalog.Tool) *typedAPI {
 			api.warn(tool, "it has no method in the typed client, which does not know %s", tool.Method)
 			continue
 		}
-		id := cmp.Or(camel(sources[route(tool)].Node.Get("operationId").Str()), tool.Name)
+		id := cmp.Or(camel(sources[tool.Route()].Node.Get("operationId").Str()), tool.Name)
 		api.operations = append(api.operations, &operation{tool: tool, name: names.claim(exported(id), operationNames...)})
 	}
 	for _, op := range api.operations {
-		api.add(op, sources[route(op.tool)])
+		api.add(op, sources[op.tool.Route()])
 	}
 	return api
 }
 
-func route(tool *catalog.Tool) string { return tool.Method + " " + tool.Path }
-
 func (api *typedAPI) warn(tool *catalog.Tool, format string, a ...any) {
-	api.warnings = append(api.warnings, route(tool)+": "+fmt.Sprintf(format, a...))
+	api.warnings = append(api.warnings, tool.Route()+": "+fmt.Sprintf(format, a...))
 }
 
 func (api *typedAPI) add(op *operation, source spec.Operation) {

@@ -94,5 +94,5 @@ func describe(t *catalog.Tool) string {
 	if t.Parts != nil {
 		return "a compound"
 	}
-	return t.Method + " " + t.Path
+	return t.Route()
 }

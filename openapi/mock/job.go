@@ -26,11 +26,11 @@ func (a *api) findJobs(cat *catalog.Catalog) jobs {
 	j := jobs{schema.ForResponses(a.doc), map[string]*catalog.Poll{}, map[string]bool{}}
 	for _, tool := range cat.Tools {
 		// Looking at the document first spares every other tool its Detail.
-		if a.operations[routeOf(tool)].Node.Get("x-mcp", "poll") == nil {
+		if a.operations[tool.Route()].Node.Get("x-mcp", "poll") == nil {
 			continue
 		}
 		if poll := tool.Detail().Poll; poll != nil && cat.Tool(poll.Tool) != nil {
-			j.reports[routeOf(cat.Tool(poll.Tool))] = poll
+			j.reports[cat.Tool(poll.Tool).Route()] = poll
 		}
 	}
 	return j
@@ -39,7 +39,7 @@ func (a *api) findJobs(cat *catalog.Catalog) jobs {
 // track turns an answer into the job's record, if the call concerns a job.
 func (j jobs) track(c *call, a answer, source *tree.Node) answer {
 	starts := c.tool.Detail().Poll
-	poll := cmp.Or(starts, j.reports[routeOf(c.tool)])
+	poll := cmp.Or(starts, j.reports[c.tool.Route()])
 	if poll == nil || catalog.FormatOf(a.mediaType) != catalog.JSON {
 		return a
 	}

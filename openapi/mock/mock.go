@@ -103,9 +103,6 @@ func read(cat *catalog.Catalog) (*api, error) {
 	return a, nil
 }
 
-// routeOf names a tool's operation, as spec.Operation does.
-func routeOf(tool *catalog.Tool) string { return tool.Method + " " + tool.Path }
-
 // An operation is what it takes to check and answer the calls of one route.
 type operation struct {
 	tool         *catalog.Tool
@@ -121,7 +118,7 @@ func (a *api) prepare(tool *catalog.Tool) *operation {
 			clear(a.prepared)
 			a.schemas = schema.ForRequests(a.doc)
 		}
-		source := a.operations[routeOf(tool)]
+		source := a.operations[tool.Route()]
 		body := a.doc.Follow(source.Node.Get("requestBody"))
 		a.prepared[tool] = &operation{tool, a.parameters(tool, source), a.contents(body), body.Get("required").True(), a.offers(tool, source)}
 	}

@@ -51,7 +51,7 @@ func kind(t *catalog.Tool) string {
 
 func calls(t *catalog.Tool) string {
 	if t.Parts == nil {
-		return "`" + t.Method + " " + t.Path + "`"
+		return "`" + t.Route() + "`"
 	}
 	var parts []string
 	for _, part := range t.Parts {

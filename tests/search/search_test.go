@@ -86,7 +86,7 @@ func TestRanking(t *testing.T) {
 		var sizes []int
 		for _, r := range requests(t, api) {
 			for _, route := range r.wanted {
-				if !slices.ContainsFunc(cat.Tools, func(tool *catalog.Tool) bool { return tool.Method+" "+tool.Path == route }) {
+				if !slices.ContainsFunc(cat.Tools, func(tool *catalog.Tool) bool { return tool.Route() == route }) {
 					t.Errorf("%s has no %s", api, route)
 				}
 			}

@@ -91,17 +91,15 @@ func (a *API) On(route string, responder httpmock.Responder) {
 		if tool.Method == "" {
 			continue
 		}
-		if known = append(known, tool.Name, routeOf(tool)); route == tool.Name || route == routeOf(tool) {
+		if known = append(known, tool.Name, tool.Route()); route == tool.Name || route == tool.Route() {
 			a.mu.Lock()
 			defer a.mu.Unlock()
-			a.overrides[routeOf(tool)] = responder
+			a.overrides[tool.Route()] = responder
 			return
 		}
 	}
 	a.t.Fatalf("mocktest: %q is not an operation%s", route, validate.Suggest(route, known))
 }
-
-func routeOf(tool *catalog.Tool) string { return tool.Method + " " + tool.Path }
 
 // Requests returns the requests so far, oldest first.
 func (a *API) Requests() []Request {
@@ -148,7 +146,7 @@ func (a *API) record(r *http.Request, body string) httpmock.Responder {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, match := range matches {
-		if override := a.overrides[routeOf(match.Tool)]; override != nil {
+		if override := a.overrides[match.Tool.Route()]; override != nil {
 			request.Tool, responder = match.Tool.Name, override
 		} else if request.Tool == "" {
 			request.Tool = match.Tool.Name
