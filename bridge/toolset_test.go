@@ -161,6 +161,7 @@ func TestSearchMode(t *testing.T) {
 	for _, c := range [][3]string{
 		{"search_tools", `{"query":"fetch one order"}`, "get_order GET /orders/{id}"},
 		{"search_tools", `{}`, "orders"},
+		{"search_tools", `{"query":"overview"}`, "(id)"},
 		{"describe_tool", `{"name":"create_order"}`, `"note"`},
 		{"call_read", `{"name":"get_order","arguments":{"id":"a b","_fields":"url"}}`, `{"url":"/orders/a%20b"}`},
 		{"call_read", `{"name":"get_order","arguments":"{\"id\":9007199254740993}"}`, `/orders/9007199254740993`},

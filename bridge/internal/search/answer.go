@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/tidwall/gjson"
 )
 
 // Sizes in bytes.
@@ -118,7 +117,7 @@ func line(t *catalog.Tool) string {
 	return text
 }
 
-func heading(t *catalog.Tool) string { return oneLine(t.Name + " " + t.Method + " " + t.Path) }
+func heading(t *catalog.Tool) string { return oneLine(t.Name + " " + t.Route()) }
 
 func caller(t *catalog.Tool) string {
 	if t.ReadOnly {
@@ -129,13 +128,7 @@ func caller(t *catalog.Tool) string {
 
 func required(t *catalog.Tool) []string {
 	var names []string
-	detail := t.Detail()
-	if t.Method == "" {
-		for _, name := range gjson.GetBytes(detail.Input, "required").Array() {
-			names = append(names, name.Str)
-		}
-	}
-	for _, arg := range detail.Args {
+	for _, arg := range t.Detail().Args {
 		if arg.Required && arg.Default == nil {
 			names = append(names, arg.Name)
 		}

@@ -92,7 +92,7 @@ func TestSearchPutsTheWantedToolFirst(t *testing.T) {
 }
 
 func TestAnswer(t *testing.T) {
-	compound := &catalog.Tool{Name: "briefing", Text: "<p>Gathers the <b>news</b>. Slowly.</p>", Detail: catalog.Ready(&catalog.Detail{Input: []byte(`{"required":["day"]}`)})}
+	compound := &catalog.Tool{Name: "briefing", Text: "<p>Gathers the <b>news</b>. Slowly.</p>", Detail: catalog.Ready(&catalog.Detail{Args: []catalog.Arg{{Name: "day", Required: true}}, Input: []byte(`{"required":["day"]}`)})}
 	x := NewIndex(append(libraryTools(), compound))
 	const tags = "Search 21 tools by what you want to do, or by tag: books (11), users (3), loans (2), rooms (2), hooks (2), other (1)"
 	for query, want := range map[string]string{
