@@ -3,10 +3,8 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -18,11 +16,6 @@ func (b *Bridge) offerPrompt(p catalog.Prompt) {
 		prompt.Arguments = append(prompt.Arguments, &mcp.PromptArgument{Name: a.Name, Description: a.Description, Required: a.Required})
 	}
 	b.server.AddPrompt(prompt, func(_ context.Context, req *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
-		for _, a := range p.Arguments {
-			if a.Required && req.Params.Arguments[a.Name] == "" {
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: fmt.Sprintf("the prompt %s requires %s", p.Name, a.Name)}
-			}
-		}
 		text := catalog.Expand(p.Text, func(name string) string {
 			if i := slices.IndexFunc(p.Arguments, func(a catalog.PromptArgument) bool { return a.Name == name }); i >= 0 {
 				return cmp.Or(req.Params.Arguments[name], p.Arguments[i].Default)

@@ -128,5 +128,5 @@ func TestResourcesAndPromptsFollowFiltersAndReloads(t *testing.T) {
 	o.has(v.offered(), "[bridge://openapi.json logos://me/{dimension} greet]")
 	o.has(o.logged(), "the resource is not offered")
 	_, err := v.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "greet"})
-	o.has(fmt.Sprint(err), "the prompt greet requires who")
+	o.has(fmt.Sprint(err), `missing required argument "who"`)
 }

@@ -1,0 +1,51 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Setting is something that whoever runs the bridge can change. The library's
+// errors carry one where it would help, and do not say how it is set: that is a
+// field in one program and a flag in another.
+type Setting string
+
+// The settings that errors point to.
+const (
+	SetBaseURL        Setting = "base URL"
+	SetCredential     Setting = "credential"
+	SetSecretHeader   Setting = "secret header"
+	SetTokenURL       Setting = "token URL"
+	SetCertificates   Setting = "certificates"
+	SetFiles          Setting = "files"
+	SetConfirm        Setting = "confirm"
+	SetInclude        Setting = "include"
+	SetExclude        Setting = "exclude"
+	SetOverlay        Setting = "overlay"
+	SetForwardHeaders Setting = "forward headers"
+)
+
+// A SettingError is an error that a change of Setting would mend.
+type SettingError struct {
+	Setting Setting
+	Err     error
+}
+
+func (e *SettingError) Error() string { return e.Err.Error() }
+func (e *SettingError) Unwrap() error { return e.Err }
+
+// Errorf returns a SettingError for this setting.
+func (s Setting) Errorf(format string, args ...any) error {
+	return &SettingError{Setting: s, Err: fmt.Errorf(format, args...)}
+}
+
+// Hints holds, for each setting, a sentence on how a program's user changes it.
+type Hints map[Setting]string
+
+// For returns the hint for the setting that an error points to, or "".
+func (h Hints) For(err error) string {
+	if e, ok := errors.AsType[*SettingError](err); ok {
+		return h[e.Setting]
+	}
+	return ""
+}
