@@ -22,7 +22,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/audit"
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -109,7 +108,7 @@ func (b *Bridge) BaseURL() string {
 	if err != nil {
 		return ""
 	}
-	return upstream.Display(server)
+	return catalog.Display(server)
 }
 
 // HTTPClient returns a client that adds the credentials to requests for the

@@ -11,8 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // The keys of _meta with which a call can tighten its limits.
@@ -75,7 +75,7 @@ func progressTo(ctx context.Context, session *mcp.ServerSession, token any) func
 		defer mu.Unlock()
 		count++
 		// A client that has gone ends the call through its context.
-		_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: shape.Clip(message, maxMessage)})
+		_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: clip.Text(message, maxMessage)})
 	}
 }
 

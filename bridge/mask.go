@@ -2,8 +2,8 @@ package bridge
 
 import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 func (c *call) knownSecrets() upstream.Secrets {
@@ -31,7 +31,7 @@ func (c *call) learn(values ...string) {
 func (c *call) maskNotes(notes []string) (masked []string, changed bool) {
 	for _, note := range notes {
 		safe := c.mask(note)
-		masked, changed = append(masked, shape.Clip(safe, maxMessage)), changed || safe != note
+		masked, changed = append(masked, clip.Text(safe, maxMessage)), changed || safe != note
 	}
 	return masked, changed
 }
@@ -46,4 +46,4 @@ func (c *call) maskAnswer(answer response.Answer) (text string, notes []string) 
 }
 
 // clip masks first, since a cut could leave half a secret.
-func (c *call) clip(message string) string { return shape.Clip(c.mask(message), maxMessage) }
+func (c *call) clip(message string) string { return clip.Text(c.mask(message), maxMessage) }

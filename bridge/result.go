@@ -12,6 +12,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/request"
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
 	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // A Result is what a call gives the model.
@@ -72,7 +73,7 @@ func (c *call) fit(answer response.Answer, o shape.Options, cut func(string, sha
 		cut = shape.Text // the secret was a bare number
 	}
 	if notes != nil {
-		joined := shape.Clip(strings.Join(notes, "\n"), o.Limit/2)
+		joined := clip.Text(strings.Join(notes, "\n"), o.Limit/2)
 		notes, o.Limit = strings.Split(joined, "\n"), max(1, o.Limit-utf8.RuneCountInString(joined)-1)
 	}
 	shaped := cut(text, o)
@@ -98,8 +99,8 @@ func (c *call) fail(err error) Result {
 	f := *word(err)
 	// The advice is the last thing to go.
 	f.advice = c.clip(f.advice)
-	f.message = shape.Clip(c.mask(f.message), max(40, c.limits.MaxChars-len(f.kind)-len(f.advice)-3))
-	return Result{Text: shape.Clip(f.Error(), c.limits.MaxChars), IsError: true}
+	f.message = clip.Text(c.mask(f.message), max(40, c.limits.MaxChars-len(f.kind)-len(f.advice)-3))
+	return Result{Text: clip.Text(f.Error(), c.limits.MaxChars), IsError: true}
 }
 
 // failAfter keeps what a stream or job gave before it failed.

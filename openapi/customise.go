@@ -9,7 +9,7 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // customise applies x-mcp's settings for arguments.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func (c *compiler) declaredSchemes() *tree.Node {

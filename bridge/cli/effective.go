@@ -49,7 +49,7 @@ func (s *settings) describeSource(source string) string {
 // place of its variable's name.
 func showable(flag, value string) string {
 	if u, err := url.Parse(value); err == nil && catalog.IsURL(value) {
-		return upstream.Display(u)
+		return catalog.Display(u)
 	}
 	_, variable := splitVariable(value)
 	isURL, isVariable := catalog.IsURL(value) || strings.HasSuffix(flag, "-url"), strings.HasSuffix(flag, "-env")

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/logosmcp/logos-mcp/bridge"
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // Claude Code takes 10,000 characters from a hook, and the first reply waits
@@ -75,5 +75,5 @@ func (s *settings) openingContext(ctx context.Context, name string) (string, err
 	result := b.Call(ctx, name, nil)
 	// The answer must not be able to close the frame.
 	body := strings.ReplaceAll(strings.Join(append([]string{result.Text}, result.Notes...), "\n"), "/tool-result", "/tool_result")
-	return opening + shape.Clip(body, room) + closing, nil
+	return opening + clip.Text(body, room) + closing, nil
 }

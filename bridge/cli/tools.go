@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/logosmcp/logos-mcp/bridge"
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 func (s *settings) toolsCommand() *cobra.Command {
@@ -80,7 +80,7 @@ func printTable(out io.Writer, b *bridge.Bridge) error {
 		}
 		// A document's text must not drive the terminal.
 		words := strings.FieldsFunc(t.Description, func(r rune) bool { return r <= ' ' || r >= 0x7f && r < 0xa0 })
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", t.Name, kind, sizeOf(t), shape.Clip(strings.Join(words, " "), 72))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", t.Name, kind, sizeOf(t), clip.Text(strings.Join(words, " "), 72))
 	}
 	fmt.Fprintf(table, "\n%d tools, %d bytes", len(listed), sizeOf(toolList{listed}))
 	if len(listed) > 0 && b.Catalog().Tool(listed[0].Name) == nil {

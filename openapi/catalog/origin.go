@@ -17,6 +17,12 @@ func IsURL(location string) bool {
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
+// Origin returns a URL's scheme, host and port.
+func Origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
+
+// Display returns a URL without its user and query, which can hold a secret.
+func Display(u *url.URL) string { return Origin(u) + u.EscapedPath() }
+
 // SameOrigin reports whether two URLs share scheme, host and port.
 func SameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)

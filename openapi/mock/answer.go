@@ -13,8 +13,8 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/sample"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 const eventStream = "text/event-stream"

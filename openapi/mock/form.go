@@ -9,8 +9,8 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/route"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxNesting bounds the brackets in a key.

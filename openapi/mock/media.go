@@ -12,8 +12,8 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/sample"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A media is a response's Media Type Object, under its name.

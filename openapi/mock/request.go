@@ -10,7 +10,7 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A call is one request, read as one operation.

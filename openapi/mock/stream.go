@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/sse"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // events returns a stream: an example's, else one that x-mcp reads as

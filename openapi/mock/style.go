@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/route"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A parameter's text can often be read in several ways. Each function here

@@ -1,5 +1,6 @@
 // Package tree is a JSON tree that keeps key order and digits, and that splits
-// a container into its members only when someone looks inside.
+// a container into its members only when someone looks inside. It also has the
+// one syntax for paths into JSON.
 package tree
 
 import (
@@ -50,10 +51,7 @@ const indexFrom = 24
 func Raw(json string) *Node { return &Node{raw: json} }
 
 // Text returns a string node.
-func Text(s string) *Node {
-	quoted, _ := jsontext.AppendQuote(nil, s)
-	return Raw(string(quoted))
-}
+func Text(s string) *Node { return Raw(Quote(s)) }
 
 // NewObject returns an empty object.
 func NewObject() *Node { return Raw("{}") }
@@ -179,6 +177,15 @@ func (n *Node) Str() string {
 	return ""
 }
 
+// Plain returns a string's text, and any other value's JSON. It is empty for
+// null and for a nil node.
+func (n *Node) Plain() string {
+	if n.Kind() >= Array {
+		return n.String()
+	}
+	return n.Str()
+}
+
 // Strings returns the text of an array's items, or of a lone string.
 func (n *Node) Strings() []string {
 	if n.Kind() == String {
@@ -271,6 +278,18 @@ func (n *Node) JSON() []byte {
 		return nil
 	}
 	return n.appendTo(nil)
+}
+
+// String returns the node's JSON. Unlike JSON, it does not copy or compact a
+// node that was never opened.
+func (n *Node) String() string {
+	if n == nil {
+		return ""
+	}
+	if n.opened.Load() == nil {
+		return n.raw
+	}
+	return string(n.JSON())
 }
 
 func (n *Node) appendTo(b []byte) []byte {

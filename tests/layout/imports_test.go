@@ -16,6 +16,8 @@ const module = "github.com/logosmcp/logos-mcp/"
 // besides itself. The longest matching folder counts.
 var mayImport = map[string][]string{
 	"api":                      {},
+	"openapi/tree":             {},
+	"openapi/clip":             {},
 	"openapi/catalog":          {},
 	"openapi/catalog/validate": {},
 	"openapi/diff":             {"openapi/catalog"},
@@ -29,6 +31,9 @@ var mayImport = map[string][]string{
 	"cmd/logos-mcp":            {"bridge/cli", "gen", "openapi", "openapi/catalog", "openapi/diff", "openapi/mock"},
 	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog"},
 }
+
+// anyoneMayImport lists the small packages at the bottom, which import none of ours.
+var anyoneMayImport = []string{"openapi/tree", "openapi/clip"}
 
 func folderOf(pkg string) string {
 	folder := ""
@@ -63,7 +68,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		for _, imported := range fields[1:] {
 			host, _, _ := strings.Cut(imported, "/")
 			ours := strings.HasPrefix(imported, module)
-			if ours && folderOf(imported) != folder && !slices.Contains(mayImport[folder], folderOf(imported)) ||
+			if ours && folderOf(imported) != folder && !slices.Contains(slices.Concat(mayImport[folder], anyoneMayImport), folderOf(imported)) ||
 				folder == "openapi/catalog" && strings.Contains(host, ".") {
 				t.Errorf("%s must not import %s", pkg, imported)
 			}

@@ -27,7 +27,7 @@ func Build(tool *catalog.Tool, server *url.URL, values Values, files *os.Root) (
 	if slices.ContainsFunc(values, isUndefined) {
 		values = slices.DeleteFunc(slices.Clone(values), isUndefined)
 	}
-	base := server.Scheme + "://" + server.Host + strings.TrimSuffix(server.EscapedPath(), "/")
+	base := strings.TrimSuffix(catalog.Display(server), "/")
 	r, rest := typed(detail.Bind, base+"/", values, body)
 	if r == nil {
 		if r, err = http.NewRequest(tool.Method, base+expandPath(tool.Path, values), body.reader()); err != nil {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // stub is the least room, in characters, that is worth giving to a cut value.
@@ -80,9 +82,9 @@ func (c *cutter) seek(n int) int {
 func (c *cutter) enter(parent *place, m member) *place {
 	at := &place{parent: parent, start: m.start, depth: parent.level() + 1}
 	if m.from < m.start {
-		at.step = step{kind: byKey, key: c.key(m)}
+		at.Step = tree.Key(c.key(m))
 	} else {
-		at.step = step{kind: byIndex, index: cmp.Or(c.origins[m.start], m.index)}
+		at.Step = tree.Index(cmp.Or(c.origins[m.start], m.index))
 	}
 	if parent != nil && !parent.onSpine {
 		at.branch = parent.branch

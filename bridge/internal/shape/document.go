@@ -3,10 +3,9 @@ package shape
 import (
 	"iter"
 	"math"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 const (
@@ -48,7 +47,7 @@ func newDocument(text string) *document {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			end := stringEnd(text, i)
+			end := tree.StringEnd(text, i)
 			if end-i >= indexStep {
 				d.ends[i] = end
 			}
@@ -100,7 +99,7 @@ func (d *document) membersFrom(v span, from, index int) iter.Seq[member] {
 		for m := (member{from: from, index: index}); m.from < v.end-1; m.from, m.index = m.end+1, m.index+1 {
 			start := m.from
 			if d.text[v.start] == '{' {
-				start = stringEnd(d.text, start) + 1
+				start = tree.StringEnd(d.text, start) + 1
 			}
 			if m.span = d.value(start); !yield(m) {
 				return
@@ -126,7 +125,7 @@ func (d *document) count(v span) int {
 	return n
 }
 
-func (d *document) key(m member) string { return unquote(d.text[m.from : m.start-1]) }
+func (d *document) key(m member) string { return tree.Unquote(d.text[m.from : m.start-1]) }
 
 // valueEnd returns the position after the value that starts at i.
 func valueEnd(text string, i int) int {
@@ -139,7 +138,7 @@ func valueEnd(text string, i int) int {
 	for depth := 0; ; i++ {
 		switch text[i] {
 		case '"':
-			i = stringEnd(text, i) - 1
+			i = tree.StringEnd(text, i) - 1
 		case '[', '{':
 			depth++
 		case ']', '}':
@@ -148,24 +147,6 @@ func valueEnd(text string, i int) int {
 			continue
 		}
 		if depth == 0 {
-			return i + 1
-		}
-	}
-}
-
-// stringEnd returns the position after the string that starts at i.
-func stringEnd(text string, i int) int {
-	for {
-		n := strings.IndexByte(text[i+1:], '"')
-		if n < 0 {
-			return len(text)
-		}
-		i += 1 + n
-		slashes := 0
-		for text[i-1-slashes] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
 			return i + 1
 		}
 	}
@@ -202,14 +183,6 @@ func escapeSize(s string) int {
 		return 12
 	}
 	return 6
-}
-
-func unquote(quoted string) string {
-	if strings.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
-	}
-	text, _ := jsontext.AppendUnquote(nil, quoted) // a lone surrogate still yields U+FFFD
-	return string(text)
 }
 
 // emptied returns the least value of the same kind as text.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxCuts is how many cuts beside the target's get a note each.
@@ -95,8 +97,8 @@ func (r *report) otherCuts(level detail) []string {
 func (r *report) siblingCuts(siblings []*place, room int) string {
 	var names []string
 	for _, at := range siblings {
-		name := path{at.step}.String()
-		if tool := r.tools[at.key]; tool != "" && r.Resumable {
+		name := tree.Path{at.Step}.String()
+		if tool := r.tools[at.Key]; tool != "" && r.Resumable {
 			name += " (call " + tool + ")"
 		}
 		names = append(names, name)
@@ -118,12 +120,12 @@ func (r *report) advice(k cut) string {
 		return ""
 	}
 	at := k.at.path()
-	rests := []path{nil}
+	rests := []tree.Path{nil}
 	if k.unit != chars.unit() {
 		rests = below(r.paths, at)
 	}
 	var call []string
-	if tool := r.tools[at[0].key]; tool != "" {
+	if tool := r.tools[at[0].Key]; tool != "" {
 		call, at = append(call, "call", tool), at[1:]
 	}
 	fields := spell(at, rests)

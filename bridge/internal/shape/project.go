@@ -3,6 +3,9 @@ package shape
 import (
 	"math"
 	"slices"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxPaths bounds the work that _fields can ask for on each key.
@@ -10,7 +13,7 @@ const maxPaths = 256
 
 // A search is how far one path of _fields got.
 type search struct {
-	path  path
+	path  tree.Path
 	found bool
 	// The fewest steps that were left at a value with nothing in it, at one with
 	// something in it, and at an object. The path is a miss only if it failed at
@@ -22,7 +25,7 @@ type search struct {
 // A cursor is a search and the steps that it has left.
 type cursor struct {
 	*search
-	rest path
+	rest tree.Path
 }
 
 // A projector copies what _fields selects, in one pass.
@@ -52,7 +55,7 @@ func project(body string, r *report) (projected string, origins map[int]int) {
 	var names []string
 	for _, c := range p.cursors {
 		if !c.found && c.atFilled <= c.atEmpty {
-			missed, names = append(missed, c.search), append(names, Clip(c.path.String(), 80))
+			missed, names = append(missed, c.search), append(names, clip.Text(c.path.String(), 80))
 		}
 	}
 	if len(missed) > 0 {
@@ -72,7 +75,7 @@ func (p *projector) value(i, base int) int {
 	indexed := false
 	for j := base; j < len(p.cursors); j++ {
 		c := &p.cursors[j]
-		indexed = indexed || c.rest[0].kind == byIndex
+		indexed = indexed || c.rest[0].Kind == tree.ByIndex
 		if !c.found {
 			c.meet(p.text, i)
 		}
@@ -104,10 +107,10 @@ func (p *projector) choose(i, base int) int {
 		if index > 0 {
 			i++
 		}
-		from, s := i, step{kind: byIndex, index: index}
+		from, s := i, tree.Index(index)
 		if first == '{' {
-			i = stringEnd(text, i) + 1
-			s = step{key: unquote(text[from : i-1])}
+			i = tree.StringEnd(text, i) + 1
+			s = tree.Key(tree.Unquote(text[from : i-1]))
 		}
 		whole := p.advance(base, top, s)
 		leads := len(p.cursors) > top
@@ -140,9 +143,9 @@ func (p *projector) choose(i, base int) int {
 
 // advance pushes the cursors that lead into a member, and reports whether any
 // path ends at it.
-func (p *projector) advance(base, top int, s step) (whole bool) {
+func (p *projector) advance(base, top int, s tree.Step) (whole bool) {
 	for _, c := range p.cursors[base:top] {
-		if rest, ok := c.rest.after(s); ok && len(rest) == 0 {
+		if rest, ok := c.rest.After(s); ok && len(rest) == 0 {
 			c.found, whole = true, true
 		} else if ok {
 			p.cursors = append(p.cursors, cursor{c.search, rest})
@@ -171,9 +174,9 @@ func (p *projector) copy(i int) int {
 func (c *cursor) meet(text string, i int) {
 	left := len(c.rest)
 	switch first := text[i]; {
-	case first == 'n', first == '[' && text[i+1] == ']', first == '{' && text[i+1] == '}' && c.rest[0].kind == anyKey:
+	case first == 'n', first == '[' && text[i+1] == ']', first == '{' && text[i+1] == '}' && c.rest[0].Kind == tree.AnyKey:
 		c.atEmpty = min(c.atEmpty, left)
-	case first == '[' && c.rest[0].kind != byIndex:
+	case first == '[' && c.rest[0].Kind != tree.ByIndex:
 		// Looked through: its items decide.
 	default:
 		c.atFilled = min(c.atFilled, left)

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 var (
@@ -280,7 +282,7 @@ func FuzzFields(f *testing.F) {
 		checkResult(t, JSON(body, o), o)
 		checkResult(t, Parts(body, map[string]string{"a": "get_a"}, o), o)
 		parse(body).leaves(func(n node) {
-			want := path{{key: n.text()}, {kind: byIndex, index: 1}, {key: n.text()}}
+			want := tree.Path{tree.Key(n.text()), tree.Index(1), tree.Key(n.text())}
 			got := parseFields(want.String())
 			if len(got) != 1 || len(below(got, want)[0]) != 0 || got[0].String() != want.String() {
 				t.Fatalf("%s reads back as %v", want, got)

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"unicode/utf8"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A place is where a value stands in the API's answer; nil is the root.
 type place struct {
-	step
+	tree.Step
 	parent       *place
 	start, depth int
 	onSpine      bool
@@ -22,10 +25,10 @@ func (p *place) level() int {
 	return p.depth
 }
 
-func (p *place) path() path {
-	steps := make(path, p.level())
+func (p *place) path() tree.Path {
+	steps := make(tree.Path, p.level())
 	for ; p != nil; p = p.parent {
-		steps[p.depth-1] = p.step
+		steps[p.depth-1] = p.Step
 	}
 	return steps
 }
@@ -72,7 +75,7 @@ const (
 // A report gathers what the notes must say.
 type report struct {
 	Options
-	paths    []path
+	paths    []tree.Path
 	tools    map[string]string
 	page     *cut // the target, if there is one
 	cuts     []cut
@@ -110,7 +113,7 @@ func (r *report) settle(fit func(budget int) string) Result {
 			size += 1 + utf8.RuneCountInString(note)
 		}
 		switch {
-		case fits(result.Body, limit-size):
+		case clip.Fits(result.Body, limit-size):
 			return result
 		case size > most[level]:
 			level, budget, slack = level+1, limit, 0

@@ -12,6 +12,8 @@ package shape
 import (
 	"math"
 	"unicode/utf8"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // floor is the smallest limit that can be kept: `null`, a newline and "cut".
@@ -68,23 +70,12 @@ func Text(body string, o Options) Result {
 		r.remark("_fields applies to JSON only")
 	}
 	r.open(nil, "characters", utf8.RuneCountInString(body))
-	rest := body[len(prefix(body, o.Offset)):]
+	rest := body[len(clip.Prefix(body, o.Offset)):]
 	return r.settle(func(budget int) string {
-		shown := prefix(rest, budget)
+		shown := clip.Prefix(rest, budget)
 		r.page.show(utf8.RuneCountInString(shown))
 		return shown
 	})
-}
-
-// Clip returns at most limit characters of s, ending in "…" if it was shortened.
-func Clip(s string, limit int) string {
-	switch {
-	case fits(s, limit):
-		return s
-	case limit < 1:
-		return ""
-	}
-	return prefix(s, limit-1) + "…"
 }
 
 func (o Options) limit() int {
@@ -95,21 +86,5 @@ func (o Options) limit() int {
 }
 
 func (o Options) untouched(body string) bool {
-	return o.Offset <= 0 && fits(body, o.limit()) && parseFields(o.Fields) == nil
-}
-
-// fits counts characters only when the number of bytes leaves it open.
-func fits(s string, limit int) bool {
-	return len(s) <= limit || len(s)/utf8.UTFMax <= limit && utf8.RuneCountInString(s) <= limit
-}
-
-// prefix returns the first n characters of s.
-func prefix(s string, n int) string {
-	for i := range s {
-		if n <= 0 {
-			return s[:i]
-		}
-		n--
-	}
-	return s
+	return o.Offset <= 0 && clip.Fits(body, o.limit()) && parseFields(o.Fields) == nil
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // series joins n copies of format, with # replaced by each one's number.
@@ -192,7 +194,7 @@ func TestText(t *testing.T) {
 
 func TestClip(t *testing.T) {
 	for limit, want := range map[int]string{-1: "", 0: "", 1: "…", 4: "grö…", 5: "größe", 6: "größe"} {
-		if got := Clip("größe", limit); got != want {
+		if got := clip.Text("größe", limit); got != want {
 			t.Errorf("limit %d: got %q, want %q", limit, got, want)
 		}
 	}

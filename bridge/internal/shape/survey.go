@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 const (
@@ -17,7 +20,7 @@ const (
 
 // A field is a _fields path, a sample of its values and its share of the body.
 type field struct {
-	path   path
+	path   tree.Path
 	values []span
 	share  float64
 }
@@ -28,7 +31,7 @@ func (d *document) subfields(f field) []field {
 		return nil
 	}
 	var fields []field
-	positions := map[step]int{}
+	positions := map[tree.Step]int{}
 	total := 0
 	for _, v := range d.flatten(nil, f.values, surveyDepth) {
 		if d.kind(v) != '{' {
@@ -38,9 +41,9 @@ func (d *document) subfields(f field) []field {
 		total++
 		isMap := d.form(v) == mapping
 		for m := range d.members(v) {
-			s := step{kind: anyKey}
+			s := tree.Step{Kind: tree.AnyKey}
 			if !isMap {
-				s = step{key: d.key(m)}
+				s = tree.Key(d.key(m))
 			}
 			i, ok := positions[s]
 			if !ok {
@@ -107,7 +110,7 @@ func (d *document) heavy(f field) []field {
 		}
 		if explained > sub.share/2 {
 			found = append(found, deeper...)
-		} else if sub.path[len(sub.path)-1].kind != anyKey {
+		} else if sub.path[len(sub.path)-1].Kind != tree.AnyKey {
 			found = append(found, sub)
 		}
 	}
@@ -136,7 +139,7 @@ func (d *document) outline(missed []*search) []string {
 				continue
 			}
 		}
-		if name := Clip(f.path.String(), 80); !seen[name] {
+		if name := clip.Text(f.path.String(), 80); !seen[name] {
 			names, seen[name] = append(names, name), true
 		}
 	}

@@ -87,10 +87,10 @@ func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {
 		return nil
 	}
 	if earlier != nil && !earlier.trusts(c.base) {
-		return fmt.Errorf("the document now names the server %s; a reload does not move credentials, so restart to use it", Display(c.base))
+		return fmt.Errorf("the document now names the server %s; a reload does not move credentials, so restart to use it", catalog.Display(c.base))
 	}
 	if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(origin, c.base) {
-		return fmt.Errorf("the document from %s would send your credential to %s; if you trust that, pass it as --base-url", cat.Origin, Display(c.base))
+		return fmt.Errorf("the document from %s would send your credential to %s; if you trust that, pass it as --base-url", cat.Origin, catalog.Display(c.base))
 	}
 	return nil
 }
@@ -155,9 +155,6 @@ func (c *Client) Server(own string) (*url.URL, error) {
 }
 
 func (c *Client) trusts(u *url.URL) bool { return c.base != nil && catalog.SameOrigin(u, c.base) }
-
-// Display returns a URL without the parts that can hold a secret.
-func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPath() }
 
 // withoutURL drops the URL, whose query may hold a key, from net/http's errors.
 func withoutURL(err error) error {

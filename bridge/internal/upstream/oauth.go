@@ -54,7 +54,7 @@ func (c *Client) newTokens(cat *catalog.Catalog) (*tokens, error) {
 			return nil, errors.New("the document gives no OAuth token URL: set --oauth-token-url")
 		}
 		if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(u, origin) && !c.trusts(u) {
-			return nil, fmt.Errorf("the document would send the OAuth secret to %s; if you trust that, pass it as --oauth-token-url", Display(u))
+			return nil, fmt.Errorf("the document would send the OAuth secret to %s; if you trust that, pass it as --oauth-token-url", catalog.Display(u))
 		}
 		config.TokenURL = u.String()
 	}

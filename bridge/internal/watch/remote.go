@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -93,7 +92,7 @@ func (r *Remote) changed(ctx context.Context, locations []string) (bool, error) 
 			err = e.Err // without the URL's query
 		}
 		if err != nil {
-			problems = append(problems, fmt.Errorf("%s: %w", upstream.Display(u), err))
+			problems = append(problems, fmt.Errorf("%s: %w", catalog.Display(u), err))
 		}
 	}
 	return false, errors.Join(problems...)

@@ -1,4 +1,5 @@
-package tree
+// Package parse reads a JSON or YAML document into a tree.
+package parse
 
 import (
 	"bytes"
@@ -10,6 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // Limits on a document.
@@ -23,9 +26,9 @@ func Room(size int) int { return min(MaxSize, 20*size+8<<20) }
 
 var errTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
 
-// Parse reads UTF-8 JSON or YAML, and keeps the bytes, which must not change.
+// Tree reads UTF-8 JSON or YAML, and keeps the bytes, which must not change.
 // It also returns the JSON text behind the tree.
-func Parse(data []byte) (*Node, string, error) {
+func Tree(data []byte) (*tree.Node, string, error) {
 	if !utf8.Valid(data) {
 		return nil, "", fmt.Errorf("line %d: not UTF-8 text; save the file as UTF-8", lineAt(data, firstInvalid(data)))
 	}
@@ -40,7 +43,7 @@ func Parse(data []byte) (*Node, string, error) {
 	}
 	// A copy would double the memory that a large document takes.
 	text := strings.TrimSpace(unsafe.String(unsafe.SliceData(data), len(data)))
-	return Raw(text), text, nil
+	return tree.Raw(text), text, nil
 }
 
 // looksLikeJSON tells JSON, even with comments, from YAML's flow style. YAML

@@ -1,4 +1,4 @@
-package tree
+package parse
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // unreadYAML matches valid YAML 1.2 that the parser refuses: the version line,
@@ -164,17 +166,11 @@ func (w *yamlWriter) scalar(n *yaml.Node) {
 		w.out = append(w.out, "null"...)
 	case tag == "!!bool" && (strings.EqualFold(n.Value, "true") || strings.EqualFold(n.Value, "false")):
 		w.out = append(w.out, strings.ToLower(n.Value)...)
-	case (tag == "!!int" || tag == "!!float") && IsNumber(n.Value):
+	case (tag == "!!int" || tag == "!!float") && tree.IsNumber(n.Value):
 		w.out = append(w.out, n.Value...)
 	default: // 007, 0x1F and 1_000 keep their spelling
 		w.out, _ = jsontext.AppendQuote(w.out, n.Value)
 	}
-}
-
-// IsNumber reports whether s is a JSON number.
-func IsNumber(s string) bool {
-	v := jsontext.Value(s)
-	return v.Kind() == '0' && s == strings.TrimSpace(s) && v.IsValid()
 }
 
 func unalias(n *yaml.Node) *yaml.Node {

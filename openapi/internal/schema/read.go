@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // first returns the nearest value of a keyword.

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A Converter reads the schemas of one document, each at most once. It is not

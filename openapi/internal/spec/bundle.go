@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/internal/parse"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // bundled is the root key under which the parts of other files are kept.
@@ -100,7 +101,7 @@ func (b *bundler) include(base *url.URL, ref string) (string, error) {
 	if found == nil {
 		return "", errNoTarget
 	}
-	if b.size > tree.Room(b.reader.size) {
+	if b.size > parse.Room(b.reader.size) {
 		return "", errTooMuch
 	}
 	text := string(found.JSON())
@@ -124,7 +125,7 @@ func (b *bundler) read(target *url.URL) (file, error) {
 		return file{}, errors.New("a document from a URL may refer only to its own origin")
 	case len(b.files) >= maxFiles:
 		return file{}, fmt.Errorf("the document refers to more than %d files", maxFiles)
-	case b.reader.size > tree.MaxSize:
+	case b.reader.size > parse.MaxSize:
 		return file{}, errTooMuch
 	case b.doc.URL == nil:
 		// A pipe could block for ever, or be the one that carries MCP.

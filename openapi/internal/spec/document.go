@@ -12,7 +12,8 @@ import (
 	"sync"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/internal/parse"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A Document is an OpenAPI 3 document whose references are all internal.
@@ -58,7 +59,7 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	d.room = tree.Room(r.size)
+	d.room = parse.Room(r.size)
 	d.inlinePathItems()
 	for _, location := range source.Overlays {
 		if err := d.overlay(r, source, location); err != nil {
@@ -76,7 +77,7 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	d.Files = r.files
 	for _, location := range append([]string{root.url.String()}, source.Overlays...) {
 		if u := locate(location); d.Origin == "" && u.Scheme != "file" {
-			d.Origin = u.Scheme + "://" + u.Host
+			d.Origin = catalog.Origin(u)
 		}
 	}
 	return d, nil

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/internal/parse"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // overlay carries out an OpenAPI Overlay 1.0 or 1.1.
@@ -19,7 +20,7 @@ func (d *Document) overlay(r *reader, source catalog.Source, location string) er
 	if err != nil {
 		return fmt.Errorf("%s: %w", display(location), err)
 	}
-	d.room = tree.Room(r.size)
+	d.room = parse.Room(r.size)
 	s := selector{doc: d, plain: map[*tree.Node]any{}, removed: map[*tree.Node]bool{}, unsettled: map[*tree.Node]bool{}}
 	for i, action := range overlay.node.Get("actions").Items() {
 		if err = s.apply(action.Value); err != nil {

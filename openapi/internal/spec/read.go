@@ -19,12 +19,13 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/internal/parse"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 const fetchTimeout = time.Minute
 
-var errTooLarge = fmt.Errorf("larger than the limit of %d MiB", tree.MaxSize>>20)
+var errTooLarge = fmt.Errorf("larger than the limit of %d MiB", parse.MaxSize>>20)
 
 // A file is one parsed file or URL.
 type file struct {
@@ -60,7 +61,7 @@ func localPath(u *url.URL) string {
 // display leaves out the parts of a URL that can hold a secret.
 func display(location string) string {
 	if u, err := url.Parse(location); err == nil && catalog.IsURL(location) {
-		return u.Scheme + "://" + u.Host + u.Path
+		return catalog.Display(u)
 	}
 	return location
 }
@@ -123,22 +124,22 @@ func plainFetch(ctx context.Context, location string) (*http.Response, error) {
 }
 
 func (r *reader) parse(u *url.URL, in io.Reader, size int64) (file, error) {
-	if size > tree.MaxSize {
+	if size > parse.MaxSize {
 		return file{}, errTooLarge
 	}
 	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 	text := transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
-	_, err := data.ReadFrom(io.LimitReader(text, tree.MaxSize+1))
+	_, err := data.ReadFrom(io.LimitReader(text, parse.MaxSize+1))
 	if r.size += data.Len(); err != nil {
 		return file{}, cause(err)
 	}
-	if data.Len() > tree.MaxSize {
+	if data.Len() > parse.MaxSize {
 		return file{}, errTooLarge
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(data.Bytes()), []byte("<")) {
 		return file{}, errors.New("not an OpenAPI document but HTML or XML: use the JSON or YAML behind the page")
 	}
-	node, json, err := tree.Parse(data.Bytes())
+	node, json, err := parse.Tree(data.Bytes())
 	return file{u, node, json}, err
 }
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxHops bounds a chain of references, which may be a loop.

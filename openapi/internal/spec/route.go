@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // routerVariable matches /:id, {id?} and {id:[0-9]{3}}, which generators copy

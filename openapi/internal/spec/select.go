@@ -10,7 +10,7 @@ import (
 	"github.com/theory/jsonpath"
 	query "github.com/theory/jsonpath/spec"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A selector runs JSONPath queries, which need plain Go values, over the tree.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // upgradeSwagger rewrites Swagger 2.0's operations as OpenAPI 3.0's. Schemas

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // maxProbes is more than one, as a health route is often open to anyone.
@@ -63,7 +63,7 @@ func (p Patient) probe(ctx context.Context) probed {
 		result := p.Call(ctx, t.Name, nil)
 		switch {
 		case result.IsError:
-			failures = append(failures, t.Name+": "+shape.Clip(result.Text, 400))
+			failures = append(failures, t.Name+": "+clip.Text(result.Text, 400))
 		case strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json"):
 			failures = append(failures, t.Name+": a web page came in place of JSON")
 		case len(t.Detail().Security) > 0:

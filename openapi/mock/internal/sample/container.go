@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func (m *maker) object(parts []*tree.Node, at place) *tree.Node {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // fits judges by the schema as it is written. A catalog's schemas will not do

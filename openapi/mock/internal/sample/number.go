@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // numbers returns numbers worth trying: a small one, then those at the bounds.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // Bounds on one value, whatever its schema asks for.

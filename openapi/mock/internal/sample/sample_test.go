@@ -9,8 +9,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/sample"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // made returns the value for a schema in YAML, which "#/s" refers to, and the

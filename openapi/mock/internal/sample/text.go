@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // texts returns strings worth trying, the most natural first.

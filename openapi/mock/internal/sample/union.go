@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/logosmcp/logos-mcp/openapi/internal/tree"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // unsettled returns a choice among schemas that is still to be made.
