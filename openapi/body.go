@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -159,7 +160,7 @@ func outline(s *schema.Schema) string {
 	if names == nil {
 		return s.Description
 	}
-	return "It holds: " + schema.Shorten(strings.Join(names, ", "), 600)
+	return "It holds: " + clip.Prose(strings.Join(names, ", "), 600)
 }
 
 // maxFields is how many of a body's fields may become arguments.

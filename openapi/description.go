@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 )
 
@@ -55,7 +56,7 @@ func boilerplate(paragraph string) string {
 }
 
 func paragraphs(text string) []string {
-	text = schema.Shorten(strings.TrimSpace(text), schema.MaxSource)
+	text = clip.Prose(strings.TrimSpace(text), schema.MaxSource)
 	return strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
 }
 

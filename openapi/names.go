@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // Clients add a prefix to a tool's name and cut the whole at about 60.
@@ -68,36 +69,19 @@ func hashed(name, identity string, limit int) string {
 	return name[:min(len(name), limit-hashLength)] + "_" + hex.EncodeToString(sum[:2])
 }
 
-func isUpper(r rune) bool { return r >= 'A' && r <= 'Z' }
-func isLower(r rune) bool { return r >= 'a' && r <= 'z' }
-func isAlnum(r rune) bool { return isUpper(r) || isLower(r) || r >= '0' && r <= '9' }
+func isAlnum(r rune) bool {
+	return r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z' || r >= '0' && r <= '9'
+}
 
 // snake turns "getHTTPStatus" and "repos/list-tags" into snake_case.
 func snake(text string) string {
-	var b strings.Builder
-	b.Grow(len(text) + len(text)/4)
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlnum(r) }) {
-		for i, r := range word {
-			// An acronym ends where a word begins; the s of "IDs" begins none.
-			rest := word[i+1:]
-			plural := strings.HasPrefix(rest, "s") && (len(rest) == 1 || !isLower(rune(rest[1])))
-			begins := i == 0 || isUpper(r) && (!isUpper(rune(word[i-1])) || rest != "" && isLower(rune(rest[0])) && !plural)
-			if begins && b.Len() > 0 {
-				b.WriteByte('_')
-			}
-			if isUpper(r) {
-				r += 'a' - 'A'
-			}
-			b.WriteByte(byte(r))
-		}
-	}
-	return b.String()
+	return strings.ToLower(strings.Join(words.ASCII(text), "_"))
 }
 
 // cleanName makes an argument name that clients accept: page[size] → page_size.
 func cleanName(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return !isAlnum(r) && r != '_' && r != '-' && r != '.' })
-	clean := cmp.Or(strings.Join(words, "_"), "arg")
+	parts := strings.FieldsFunc(name, func(r rune) bool { return !isAlnum(r) && r != '_' && r != '-' && r != '.' })
+	clean := cmp.Or(strings.Join(parts, "_"), "arg")
 	if len(clean) > maxName {
 		// Both ends tell: filter.a.b.c.gte and filter.a.b.c.lte.
 		return hashed(clean[:maxName/2-hashLength]+"_"+clean[len(clean)-maxName/2+1:], name, maxName)

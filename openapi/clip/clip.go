@@ -1,7 +1,10 @@
 // Package clip shortens text, and never in the middle of a character.
 package clip
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Text returns at most limit characters of s, ending in "…" if it was shortened.
 func Text(s string, limit int) string {
@@ -40,4 +43,29 @@ func Bytes(s string, n int) string {
 		n--
 	}
 	return s[:n]
+}
+
+// Within is Text with a limit in bytes, which includes the "…".
+func Within(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	if limit < len("…") {
+		return ""
+	}
+	return Bytes(s, limit-len("…")) + "…"
+}
+
+// Prose cuts s to about limit bytes, at the end of a sentence if one is near,
+// and marks the cut with "…".
+func Prose(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	s = Bytes(s, limit)
+	end := max(strings.LastIndex(s, ". ")+1, strings.LastIndex(s, "\n"))
+	if end > len(s)/2 {
+		return s[:end] + " …"
+	}
+	return s + "…"
 }

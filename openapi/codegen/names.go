@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // A scope hands out the names of one Go namespace.
@@ -62,7 +64,7 @@ func only(text, others string) bool {
 // camel joins the ASCII words of a text, each with a capital.
 func camel(text string) string {
 	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlnum(r) }) {
+	for _, word := range words.ASCII(text) {
 		b.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
 	return b.String()
@@ -113,6 +115,6 @@ func fitsTag(name string) bool {
 // comment makes text one printable line, which cannot end the comment that it
 // stands in. gofmt would turn "+build" into a build constraint.
 func comment(text string) string {
-	words := strings.FieldsFunc(strings.ToValidUTF8(text, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	return strings.ReplaceAll(strings.Join(words, " "), "+build", "+ build")
+	parts := strings.FieldsFunc(strings.ToValidUTF8(text, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return strings.ReplaceAll(strings.Join(parts, " "), "+build", "+ build")
 }

@@ -18,9 +18,11 @@ var mayImport = map[string][]string{
 	"api":                      {},
 	"openapi/tree":             {},
 	"openapi/clip":             {},
+	"openapi/words":            {},
+	"openapi/jsonschema":       {},
 	"openapi/catalog":          {},
 	"openapi/catalog/validate": {},
-	"openapi/diff":             {"openapi/catalog"},
+	"openapi/diff":             {"openapi/catalog", "openapi/catalog/validate"},
 	"openapi":                  {"openapi/catalog", "openapi/catalog/validate"},
 	"openapi/codegen":          {"openapi", "openapi/catalog", "openapi/catalog/validate"},
 	"openapi/mock":             {"openapi", "openapi/catalog", "openapi/catalog/validate"},
@@ -32,8 +34,8 @@ var mayImport = map[string][]string{
 	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog"},
 }
 
-// anyoneMayImport lists the small packages at the bottom, which import none of ours.
-var anyoneMayImport = []string{"openapi/tree", "openapi/clip"}
+// anyoneMayImport lists the small packages at the bottom, which import only each other.
+var anyoneMayImport = []string{"openapi/tree", "openapi/clip", "openapi/words", "openapi/jsonschema"}
 
 func folderOf(pkg string) string {
 	folder := ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // Sizes in bytes. The input schema gets what the rest leaves of the budget.
@@ -27,7 +28,7 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 		text += " Deprecated."
 	}
 	if detail.Description != "" {
-		text += "\n" + clip(detail.Description, maxDescription)
+		text += "\n" + clip.Within(detail.Description, maxDescription)
 	}
 	var hints []string
 	if len(detail.Description) > maxDescription {
@@ -77,7 +78,7 @@ func describePart(t *catalog.Tool, part string) (string, error) {
 	case part == "description":
 		return t.Detail().Description, nil
 	case len(steps) == 0 || steps[0] != "input" && steps[0] != "response":
-		return "", fmt.Errorf("no part %q: a part begins with input, response or description", clip(part, maxSummary))
+		return "", fmt.Errorf("no part %q: a part begins with input, response or description", clip.Within(part, maxSummary))
 	case steps[0] == "input":
 		s = parseSchema(t.Shapes().Input)
 	case t.Shapes().Output == nil:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // A group holds the tools with one tag.
@@ -66,7 +67,7 @@ func (x *Index) group(name string) *group {
 func (x *Index) overview() string {
 	counts := make([]string, len(x.groups))
 	for i, g := range x.groups {
-		counts[i] = fmt.Sprintf("%s (%d)", clip(g.name, maxSummary), len(g.tools))
+		counts[i] = fmt.Sprintf("%s (%d)", clip.Within(g.name, maxSummary), len(g.tools))
 	}
 	return fmt.Sprintf("Search %d tools by what you want to do, or by tag: %s", len(x.entries), joinWithin(counts, maxOverview))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // A field is a part of a tool that search reads.
@@ -132,7 +133,7 @@ func fieldText(t *catalog.Tool, f field) string {
 		}
 		return strings.Join(names, " ")
 	default:
-		return plain(clip(t.Text, maxText))
+		return plain(clip.Within(t.Text, maxText))
 	}
 }
 
@@ -149,9 +150,9 @@ func pathText(path string, f field) string {
 
 func summaryOf(t *catalog.Tool) string {
 	if t.Summary == "" {
-		return clip(lead(t.Text), maxSummary)
+		return clip.Within(lead(t.Text), maxSummary)
 	}
-	return clip(oneLine(t.Summary), maxSummary)
+	return clip.Within(oneLine(t.Summary), maxSummary)
 }
 
 // post records a tool under each of its terms. A term counts once a field, and

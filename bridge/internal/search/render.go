@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // maxDepth is the deepest level of fields that is shown at once.
@@ -85,7 +87,7 @@ func (k *sketch) value(word keyword, depth int) {
 	switch {
 	case word.name == "description":
 		k.shortened = k.shortened || len(word.value.Str) > k.prose
-		k.quote(clip(word.value.Str, k.prose))
+		k.quote(clip.Within(word.value.Str, k.prose))
 	case word.subs == nil:
 		k.WriteString(word.value.Get("@ugly").Raw)
 	case word.name == "properties":

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // A schema is one node of a JSON Schema, parsed once so that it can be
@@ -142,5 +144,5 @@ func (s *schema) open(part string, steps []string) (*schema, error) {
 	if fields == nil {
 		return nil, fmt.Errorf("%s has no fields to open", part)
 	}
-	return nil, fmt.Errorf("%s has no field %q; it has %s", part, clip(steps[0], maxSummary), s.fieldList(budget/2))
+	return nil, fmt.Errorf("%s has no field %q; it has %s", part, clip.Within(steps[0], maxSummary), s.fieldList(budget/2))
 }

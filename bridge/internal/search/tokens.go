@@ -3,6 +3,9 @@ package search
 import (
 	"strings"
 	"unicode"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // A request is read up to these limits.
@@ -25,7 +28,7 @@ func (v *vocabulary) tokenize(query string) []token {
 	var tokens []token
 	var quote rune
 	named := false
-	for i, chunk := range strings.Fields(clip(query, maxRequest)) {
+	for i, chunk := range strings.Fields(clip.Within(query, maxRequest)) {
 		if first := []rune(chunk)[0]; quote == 0 && i > 0 {
 			quote = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’', '`': '`'}[first]
 		}
@@ -46,7 +49,7 @@ func (v *vocabulary) tokenize(query string) []token {
 			continue
 		}
 		value := named || v.isName(chunk, i)
-		for run := range runs(chunk) {
+		for run := range words.Runs(chunk) {
 			for _, text := range v.spell(run, false) {
 				if !value || !isFiller(text) && !is("pronoun", text) {
 					tokens = append(tokens, token{text: text, stem: stem(text), value: value})
@@ -86,7 +89,7 @@ func (v *vocabulary) isName(chunk string, position int) bool {
 
 // knowsAll reports whether each word of a chunk is in a title or the thesaurus.
 func (v *vocabulary) knowsAll(chunk string) bool {
-	for run := range runs(chunk) {
+	for run := range words.Runs(chunk) {
 		for _, text := range v.spell(run, true) {
 			root := stem(text)
 			if t := v.terms[root]; (t == nil || !t.titled) && language().synonyms[root] == nil && !isFiller(text) {

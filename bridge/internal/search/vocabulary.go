@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // A word is one spelling, in lower case.
@@ -58,8 +60,8 @@ func (v *vocabulary) intern(text string) word {
 }
 
 // learn appends the words of s, which is the given field of a tool.
-func (v *vocabulary) learn(words []word, s string, f field) []word {
-	for run := range runs(s) {
+func (v *vocabulary) learn(known []word, s string, f field) []word {
+	for run := range words.Runs(s) {
 		found, ok := v.read[run]
 		if !ok {
 			for _, text := range v.spell(run, f == pathField) {
@@ -69,17 +71,24 @@ func (v *vocabulary) learn(words []word, s string, f field) []word {
 			}
 			v.read[run] = found
 		}
-		words = append(words, found...)
+		known = append(known, found...)
 	}
-	return words
+	return known
 }
 
 // spell splits an identifier, unless the API's titles have it as one word.
 func (v *vocabulary) spell(run string, runTogether bool) []string {
-	if lower := strings.ToLower(run); v.titled(lower) {
+	if len(run) > maxWord {
+		return nil
+	}
+	lower := strings.ToLower(run)
+	if v.titled(lower) {
 		return []string{lower}
 	}
-	parts := humps(run)
+	parts := words.Split(run)
+	for i, part := range parts {
+		parts[i] = strings.ToLower(part)
+	}
 	if runTogether && len(parts) == 1 {
 		if pieces := v.unglue(parts[0]); pieces != nil {
 			return pieces
@@ -119,7 +128,7 @@ func brandOf(tools []*catalog.Tool) string {
 	brand, links := "", map[string]int{"": 2}
 	for _, t := range tools {
 		_, link, _ := strings.Cut(t.Text, "https://")
-		host, _, _ := strings.Cut(clip(link, maxWord), "/")
+		host, _, _ := strings.Cut(clip.Within(link, maxWord), "/")
 		if labels := strings.Split(host, "."); len(labels) > 1 {
 			name := labels[len(labels)-2]
 			if links[name]++; links[name] > links[brand] {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -92,7 +93,7 @@ func (s *Schema) readEnum(parts []*tree.Node) bool {
 		return len(values) > 0
 	}
 	if known := strings.Join(first(parts, "enum").Strings(), ", "); strings.Trim(known, ", ") != "" {
-		s.Description = strings.TrimSpace(s.Description + " Known values: " + Shorten(known, maxDescription))
+		s.Description = strings.TrimSpace(s.Description + " Known values: " + clip.Prose(known, maxDescription))
 	}
 	return false
 }

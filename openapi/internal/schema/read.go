@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -226,7 +227,7 @@ func (s *Schema) nameKinds(discriminator *tree.Node) {
 		}
 	}
 	if !slices.Contains(kinds, "") {
-		s.Description = strings.TrimSpace(s.Description + " `" + name + "` is one of: " + Shorten(strings.Join(kinds, ", "), 2*briefText))
+		s.Description = strings.TrimSpace(s.Description + " `" + name + "` is one of: " + clip.Prose(strings.Join(kinds, ", "), 2*briefText))
 	}
 }
 

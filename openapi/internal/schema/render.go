@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -206,7 +207,7 @@ func (r *renderer) describe(s *Schema, name string, level int, open bool) {
 		text = ""
 	}
 	if level > r.wordy {
-		text = Shorten(text, briefText)
+		text = clip.Prose(text, briefText)
 		if i := slices.IndexFunc(s.Keywords, isLongList); i >= 0 {
 			values := s.Keywords[i].Value.Items()
 			text = strings.TrimSpace(fmt.Sprintf("%s One of %d values, such as %s and %s.", text, len(values), values[0].Value.JSON(), values[len(values)/2].Value.JSON()))
@@ -221,7 +222,7 @@ func (r *renderer) describe(s *Schema, name string, level int, open bool) {
 				others = append(others, p.Name)
 			}
 		}
-		text = strings.TrimSpace(text + " Keys: " + Shorten(strings.Join(append(required, others...), ", "), 2*briefText))
+		text = strings.TrimSpace(text + " Keys: " + clip.Prose(strings.Join(append(required, others...), ", "), 2*briefText))
 	}
 	if text != "" {
 		r.key("description")

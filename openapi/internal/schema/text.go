@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 type rewrite struct {
@@ -50,7 +51,7 @@ var rewrites = sync.OnceValue(func() []rewrite {
 // Tidy drops what a description holds for a web page and not for a model:
 // HTML, images, links to documentation and runs of white space.
 func Tidy(text string) string {
-	text = Shorten(text, MaxSource)
+	text = clip.Prose(text, MaxSource)
 	if strings.ContainsAny(text, "<[*") || strings.Contains(text, "http") {
 		for _, r := range rewrites() {
 			if strings.Contains(text, r.hint) {
@@ -67,7 +68,7 @@ func Tidy(text string) string {
 			lines = append(lines, line)
 		}
 	}
-	return Shorten(strings.Join(lines, "\n"), maxDescription)
+	return clip.Prose(strings.Join(lines, "\n"), maxDescription)
 }
 
 // maxDescription stays below the length at which clients cut descriptions.
@@ -76,26 +77,14 @@ const maxDescription = 1900
 // MaxSource is how much of a description is read.
 const MaxSource = 16_000
 
-// Shorten cuts text to about limit bytes, at a sentence's end if one is near.
-func Shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	text = text[:limit]
-	if end := max(strings.LastIndex(text, ". ")+1, strings.LastIndex(text, "\n")); end > limit/2 {
-		return text[:end] + " …"
-	}
-	return text + "…"
-}
+// Shorten is clip.Prose.
+func Shorten(text string, limit int) string { return clip.Prose(text, limit) }
 
 // FirstSentence returns the opening of a description, for a summary.
 func FirstSentence(text string) string {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")
 	text, _, _ = strings.Cut(text, ". ")
-	return Shorten(strings.TrimSuffix(strings.TrimSpace(text), "."), 120)
+	return clip.Prose(strings.TrimSuffix(strings.TrimSpace(text), "."), 120)
 }
 
 // MarkDeprecated says so in a description that does not yet.
