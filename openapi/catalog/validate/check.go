@@ -2,11 +2,12 @@ package validate
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // A Problem is one way in which a value does not fit.
@@ -32,14 +33,11 @@ func (s *Schema) Mend(value, path string) (string, []Problem) {
 	return s.run(value, path, true)
 }
 
-// Takes reports whether the schema names the type, as opposed to allowing it.
-func (s *Schema) Takes(kind string) bool { return s != nil && slices.Contains(s.types, kind) }
-
 func (s *Schema) run(value, path string, mend bool) (string, []Problem) {
 	// Unions of references can multiply the work without end. Past this much,
 	// what references name is left to the API.
 	c := checker{mend: mend, fuel: 1<<20 + 256*len(value)}
-	return c.value(s, gjson.Parse(value), path), c.problems
+	return c.value(s.model(), gjson.Parse(value), path), c.problems
 }
 
 // Bounds on what one hostile or hopeless value can cost.
@@ -57,24 +55,25 @@ type checker struct {
 
 func (c *checker) fail(path, format string, a ...any) {
 	if len(c.problems) < maxProblems {
-		c.problems = append(c.problems, Problem{path, fmt.Sprintf(format, a...)})
+		c.problems = append(c.problems, Problem{Path: path, Message: fmt.Sprintf(format, a...)})
 	}
 }
 
 // value checks v and returns its JSON, mended.
-func (c *checker) value(s *Schema, v gjson.Result, path string) string {
-	if c.fuel -= 16 + len(v.Raw); s == nil || len(c.problems) >= maxProblems {
+func (c *checker) value(s *jsonschema.Schema, v gjson.Result, path string) string {
+	c.fuel -= 16 + len(v.Raw)
+	if s == nil || len(c.problems) >= maxProblems {
 		return v.Raw
 	}
 	c.depth++
 	defer func() { c.depth-- }()
-	if s.ref != nil && c.fuel > 0 && c.depth < maxDepth {
-		v = gjson.Parse(c.value(s.ref, v, path))
+	if s.Ref != nil && c.fuel > 0 && c.depth < maxDepth {
+		v = gjson.Parse(c.value(s.Ref, v, path))
 	}
-	if !s.allows(v) {
+	if !allows(s, v) {
 		inner, ok := unwrap(v)
-		if !c.mend || !ok || !s.allows(inner) {
-			c.fail(path, "must be %s, not %s", s.expected(), show(v))
+		if !c.mend || !ok || !allows(s, inner) {
+			c.fail(path, "must be %s, not %s", expected(s), show(v))
 			return v.Raw
 		}
 		v = inner
@@ -86,13 +85,14 @@ func (c *checker) value(s *Schema, v gjson.Result, path string) string {
 	} else if v.IsArray() {
 		raw = c.array(s, v, path)
 	}
-	if s.not != nil {
-		if _, problems := c.try(s.not, v, path, false); problems == nil {
+	if s.Not != nil {
+		_, problems := c.try(s.Not, v, path, false)
+		if problems == nil {
 			c.fail(path, "%s is not allowed", show(v))
 		}
 	}
-	if s.anyOf != nil {
-		raw = c.union(s.anyOf, gjson.Parse(raw), path)
+	if s.AnyOf != nil {
+		raw = c.union(s.AnyOf, gjson.Parse(raw), path)
 	}
 	return raw
 }
@@ -117,7 +117,7 @@ func unwrap(v gjson.Result) (gjson.Result, bool) {
 }
 
 // try checks v without recording its problems.
-func (c *checker) try(s *Schema, v gjson.Result, path string, mend bool) (string, []Problem) {
+func (c *checker) try(s *jsonschema.Schema, v gjson.Result, path string, mend bool) (string, []Problem) {
 	trial := checker{mend: mend, fuel: c.fuel, depth: c.depth}
 	raw := trial.value(s, v, path)
 	c.fuel = trial.fuel
@@ -148,39 +148,37 @@ func (p *splicer) String() string {
 	return p.out.String() + p.whole.Raw[p.done:]
 }
 
-func (c *checker) object(s *Schema, v gjson.Result, path string) string {
+func (c *checker) object(s *jsonschema.Schema, v gjson.Result, path string) string {
 	out, present := splicer{whole: v}, map[string]bool{}
 	v.ForEach(func(key, member gjson.Result) bool {
 		present[key.Str] = true
-		switch schema := s.Property(key.Str); {
+		schema := s.Property(key.Str)
+		switch {
 		case schema == nil, len(c.problems) >= maxProblems:
-		case schema.never:
-			c.fail(below(path, ".", key.Str), "unknown key%s", Suggest(key.Str, s.names))
+		case schema.Never:
+			c.fail(below(path, ".", key.Str), "unknown key%s", Suggest(key.Str, s.Names))
 		default:
 			out.put(member, c.value(schema, member, below(path, ".", key.Str)))
 		}
 		return true
 	})
-	for _, name := range s.required {
+	for _, name := range s.Required {
 		if !present[name] && len(c.problems) < maxProblems {
-			c.fail(below(path, ".", name), "%s", s.Property(name).Missing())
+			c.fail(below(path, ".", name), "%s", (*Schema)(s.Property(name)).Missing())
 		}
 	}
-	c.count(s, "Properties", len(present), path)
+	c.count(s, keys, len(present), path)
 	return out.String()
 }
 
-func (c *checker) array(s *Schema, v gjson.Result, path string) string {
+func (c *checker) array(s *jsonschema.Schema, v gjson.Result, path string) string {
 	out, n, seen := splicer{whole: v}, 0, map[string]bool{}
 	v.ForEach(func(_, item gjson.Result) bool {
-		schema := s.items
-		if n < len(s.prefix) {
-			schema = s.prefix[n]
-		}
+		schema := s.Item(n)
 		if schema != nil {
 			out.put(item, c.value(schema, item, below(path, "[", strconv.Itoa(n)+"]")))
 		}
-		if s.unique {
+		if s.Unique {
 			if seen[item.Raw] {
 				c.fail(path, "holds %s twice", show(item))
 			}
@@ -189,6 +187,6 @@ func (c *checker) array(s *Schema, v gjson.Result, path string) string {
 		n++
 		return true
 	})
-	c.count(s, "Items", n, path)
+	c.count(s, items, n, path)
 	return out.String()
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // maxListed is how many allowed values or names a message spells out.
@@ -13,21 +15,21 @@ const maxListed = 30
 
 // Missing words the absence of a required value.
 func (s *Schema) Missing() string {
-	if s == nil || s.enum == nil && s.types == nil {
+	if s == nil || s.Enum == nil && s.Types == nil {
 		return "is required"
 	}
-	return "is required (" + s.expected() + ")"
+	return "is required (" + expected(s.model()) + ")"
 }
 
-func (s *Schema) expected() string {
+func expected(s *jsonschema.Schema) string {
 	var words []string
-	for _, value := range s.enum {
-		words = append(words, value.Raw)
+	for _, value := range s.Enum {
+		words = append(words, value.String())
 	}
 	if words != nil {
 		return "one of " + list(words)
 	}
-	for _, kind := range s.types {
+	for _, kind := range s.Types {
 		article := map[string]string{"integer": "an ", "array": "an ", "object": "an ", "null": " "}[kind]
 		words = append(words, strings.TrimSpace(cmp.Or(article, "a ")+kind))
 	}
@@ -35,13 +37,13 @@ func (s *Schema) expected() string {
 }
 
 // nearestValue helps where the list of allowed values had to be cut.
-func (s *Schema) nearestValue(v gjson.Result) string {
-	if len(s.enum) <= maxListed {
+func nearestValue(s *jsonschema.Schema, v gjson.Result) string {
+	if len(s.Enum) <= maxListed {
 		return ""
 	}
 	var values []string
-	for _, value := range s.enum {
-		values = append(values, value.String())
+	for _, value := range s.Enum {
+		values = append(values, value.Plain())
 	}
 	if near := Nearest(v.String(), values); near != "" {
 		return fmt.Sprintf("; did you mean %q?", near)

@@ -10,13 +10,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // Sizes in bytes past which schemas are summarised.
 const (
 	listedSize = 8 << 10
-	deepSize   = 256 << 10
+	deepSize   = jsonschema.CutSize
 	briefText  = 120
 	maxLevels  = 48
 )

@@ -1,7 +1,8 @@
 // Package schema turns a document's schemas, of any OpenAPI version and as
 // loosely as people write them, into JSON Schema 2020-12 that every MCP client
 // accepts. What it cannot say simply it leaves out, so a result may allow more
-// than its source but never less.
+// than its source but never less. Its Schema is a draft for writing; what is
+// written is read through package jsonschema.
 package schema
 
 import (
