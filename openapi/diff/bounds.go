@@ -3,48 +3,83 @@ package diff
 import (
 	"cmp"
 	"math"
-	"regexp"
-	"unicode/utf8"
+	"slices"
 
-	"github.com/tidwall/gjson"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // tightened lists the limits on one type that are stricter than they were.
-func tightened(sent, taken *schema, kind string) []fault {
-	var faults []fault
-	check := func(keyword string, stricter bool) {
-		if limit := taken.keywords[keyword]; limit.Exists() && stricter {
-			faults = append(faults, newFault(Narrowed, "now has %s %s (was %s)", keyword, limit.Raw, cmp.Or(sent.keywords[keyword].Raw, "none"))...)
-		}
-	}
-	both := func(keyword string) (was, is gjson.Result) { return sent.keywords[keyword], taken.keywords[keyword] }
-	if size := map[string]string{"string": "Length", "array": "Items", "object": "Properties"}[kind]; size != "" {
-		was, is := both("min" + size)
-		check("min"+size, is.Num > was.Num)
-		was, is = both("max" + size)
-		check("max"+size, !was.Exists() || is.Num < was.Num)
-	}
+func tightened(sent, taken *jsonschema.Schema, kind string) []fault {
 	switch kind {
 	case "string":
-		was, is := both("pattern")
-		check("pattern", is.Str != "" && !matchesAll(is.Str, was.Str))
+		return slices.Concat(tightenedCount(sent, taken, "minLength", "maxLength"), tightenedPattern(sent.Pattern, taken.Pattern))
 	case "array":
-		was, is := both("uniqueItems")
-		check("uniqueItems", is.Bool() && !was.Bool())
+		faults := tightenedCount(sent, taken, "minItems", "maxItems")
+		if taken.Unique && !sent.Unique {
+			faults = append(faults, nowHas("uniqueItems", "true", "")...)
+		}
+		return faults
+	case "object":
+		return tightenedCount(sent, taken, "minProperties", "maxProperties")
 	case "integer", "number":
-		for _, side := range sides {
-			was, _ := side.limit(sent, kind == "integer")
-			is, keyword := side.limit(taken, kind == "integer")
-			check(keyword, is > was)
-		}
-		was, is := both("multipleOf")
-		if !was.Exists() && kind == "integer" {
-			was.Num = 1
-		}
-		check("multipleOf", was.Num == 0 || !divides(is.Num, was.Num))
+		return tightenedNumber(sent, taken, kind == "integer")
+	}
+	return nil
+}
+
+func nowHas(keyword, is, was string) []fault {
+	return newFault(Narrowed, "now has %s %s (was %s)", keyword, is, cmp.Or(was, "none"))
+}
+
+func tightenedCount(sent, taken *jsonschema.Schema, least, most string) []fault {
+	var faults []fault
+	was, _ := sent.Limit(least)
+	is, _ := taken.Limit(least)
+	if is.Value > was.Value {
+		faults = nowHas(least, is.Digits, was.Digits)
+	}
+	was, wasLimited := sent.Limit(most)
+	is, isLimited := taken.Limit(most)
+	if isLimited && (!wasLimited || is.Value < was.Value) {
+		faults = append(faults, nowHas(most, is.Digits, was.Digits)...)
 	}
 	return faults
 }
+
+func tightenedPattern(was, is *jsonschema.Pattern) []fault {
+	var text, quoted string
+	if was != nil {
+		text, quoted = was.Text, tree.Quote(was.Text)
+	}
+	if is == nil || matchesAll(is.Text, text) {
+		return nil
+	}
+	return nowHas("pattern", tree.Quote(is.Text), quoted)
+}
+
+func tightenedNumber(sent, taken *jsonschema.Schema, whole bool) []fault {
+	var faults []fault
+	for _, side := range sides {
+		wasLast, _ := side.last(sent, whole)
+		isLast, is := side.last(taken, whole)
+		if isLast > wasLast {
+			was, _ := sent.Limit(is.Keyword)
+			faults = append(faults, nowHas(is.Keyword, is.Digits, was.Digits)...)
+		}
+	}
+	was, wasStepped := sent.Limit("multipleOf")
+	is, isStepped := taken.Limit("multipleOf")
+	if !wasStepped && whole {
+		was.Value = 1
+	}
+	if isStepped && (was.Value == 0 || !divides(is.Value, was.Value)) {
+		faults = append(faults, nowHas("multipleOf", is.Digits, was.Digits)...)
+	}
+	return faults
+}
+
+func divides(step, n float64) bool { return math.Abs(math.Remainder(n, step)) <= step*1e-9 }
 
 // A side is the lower or the upper end of a range. Its sign turns both into a
 // lower end.
@@ -53,37 +88,25 @@ type side struct {
 	inclusive, exclusive string
 }
 
-var sides = [...]side{{1, "minimum", "exclusiveMinimum"}, {-1, "maximum", "exclusiveMaximum"}}
+var sides = [...]side{
+	{sign: 1, inclusive: "minimum", exclusive: "exclusiveMinimum"},
+	{sign: -1, inclusive: "maximum", exclusive: "exclusiveMaximum"},
+}
 
-// limit returns the last value allowed, and the keyword that sets it.
-func (d side) limit(s *schema, whole bool) (value float64, keyword string) {
-	value = math.Inf(-1)
-	if closed := s.keywords[d.inclusive]; closed.Exists() {
-		value, keyword = d.sign*closed.Num, d.inclusive
+// last returns the last value that is allowed, and the limit that sets it.
+func (d side) last(s *jsonschema.Schema, whole bool) (float64, jsonschema.Limit) {
+	value := math.Inf(-1)
+	limit, hasInclusive := s.Limit(d.inclusive)
+	if hasInclusive {
+		value = d.sign * limit.Value
 	}
-	if open := s.keywords[d.exclusive]; open.Exists() && d.sign*open.Num >= value {
-		value, keyword = math.Nextafter(d.sign*open.Num, math.Inf(1)), d.exclusive
+	exclusive, hasExclusive := s.Limit(d.exclusive)
+	if hasExclusive && d.sign*exclusive.Value >= value {
+		limit = exclusive
+		value = math.Nextafter(d.sign*exclusive.Value, math.Inf(1))
 	}
 	if whole {
 		value = math.Ceil(value)
 	}
-	return value, keyword
-}
-
-func divides(step, n float64) bool { return math.Abs(math.Remainder(n, step)) <= step*1e-9 }
-
-func (s *schema) takesNumber(value gjson.Result) bool {
-	for _, side := range sides {
-		if limit, _ := side.limit(s, false); side.sign*value.Num < limit {
-			return false
-		}
-	}
-	step := s.keywords["multipleOf"]
-	return !step.Exists() || divides(step.Num, value.Num)
-}
-
-func (s *schema) takesText(text string) bool {
-	length, longest := float64(utf8.RuneCountInString(text)), s.keywords["maxLength"]
-	matches, err := regexp.MatchString(s.keywords["pattern"].Str, text)
-	return (matches || err != nil) && length >= s.keywords["minLength"].Num && (!longest.Exists() || length <= longest.Num)
+	return value, limit
 }

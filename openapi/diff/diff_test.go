@@ -235,3 +235,10 @@ paths:
 	expect(t, diff.Drift(cat, cat.Tools, live("/v1/a/{name}", "size"), ""), "!a: argument body.size is now required")
 	expect(t, diff.Drift(cat, cat.Tools, live("/v2/a/{name}", "name"), ""), "!a: the route PUT /a/{id} is gone\nPUT /v2/a/{name} is not served")
 }
+
+// The parameters of AWS's signatures are taken, but the input schema does not list them.
+func TestDriftWithUnlistedArguments(t *testing.T) {
+	const document = "paths: {/a: {get: {parameters: [{name: X-Amz-SignedHeaders, in: header}]}}}"
+	cat := load(t, document)
+	expect(t, diff.Drift(cat, cat.Tools, load(t, document), ""), "")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // Drift holds the served tools of a catalog against the API's live document,
@@ -26,8 +27,9 @@ func Drift(cat *catalog.Catalog, served []*catalog.Tool, live *catalog.Catalog, 
 		default:
 			sent, taken := request(t, t), request(actual, t)
 			for _, scheme := range cat.Schemes { // the bridge sends these itself
-				if place := taken.properties[string(scheme.In)]; place != nil {
-					delete(place.required, wireName(scheme.In, scheme.Key))
+				place := taken.Properties[string(scheme.In)]
+				if place != nil {
+					setRequired(place, wireName(scheme.In, scheme.Key), false)
 				}
 			}
 			changes = append(append(changes, inputChanges(t.Name, sent, taken)...), compareResponses(t, actual)...)
@@ -92,39 +94,54 @@ func pathOf(address string) string {
 
 // request describes an operation's request as one object, with a member for
 // each place. Its path variables take their names from the served tool.
-func request(t, served *catalog.Tool) *schema {
-	input, detail, whole := parse(t.Shapes().Input), t.Detail(), newObject()
+func request(t, served *catalog.Tool) *jsonschema.Schema {
+	input := jsonschema.Parse(t.Shapes().Input)
+	detail := t.Detail()
+	whole := newObject(nil)
 	for _, place := range []catalog.Place{catalog.Path, catalog.Query, catalog.Header, catalog.Cookie} {
-		whole.add(string(place), newObject(), true)
-		whole.properties[string(place)].closed = true
+		declare(whole, string(place), newObject(&jsonschema.Schema{Never: true}), true)
 	}
-	body := newObject()
-	body.additional = input.additional
+	body := newObject(input.Others())
 	sendsBody := detail.Body != nil && detail.Body.Required
 	for _, a := range detail.Args {
 		// The bridge sends its own default whenever the model sends nothing.
-		value, always := input.properties[a.Name], a.Required || t == served && a.Default != nil
+		always := a.Required || t == served && a.Default != nil
+		// The input schema lacks the arguments that are not listed.
+		value := cmp.Or(input.Properties[a.Name].Resolve(), anything)
 		switch a.In {
 		case catalog.WholeBody:
 			body, sendsBody = value, sendsBody || always
 		case catalog.BodyField:
-			body.add(a.Wire, value, always)
+			declare(body, a.Wire, value, always)
 			sendsBody = sendsBody || t == served && a.Default != nil
 		case catalog.Path, catalog.Query, catalog.Header, catalog.Cookie:
 			name := wireName(a.In, a.Wire)
 			if i := slices.Index(catalog.Variables(t.Path), a.Wire); a.In == catalog.Path && i >= 0 {
 				name = catalog.Variables(served.Path)[i]
 			}
-			if t != served && value.isFreeText() { // every parameter travels as text
-				value = &schema{}
+			if t != served && isFreeText(value) { // every parameter travels as text
+				value = anything
 			}
-			whole.properties[string(a.In)].add(name, value, always)
+			declare(whole.Properties[string(a.In)], name, value, always)
 		}
 	}
 	if detail.Body != nil {
-		whole.add("body", body, sendsBody)
+		declare(whole, "body", body, sendsBody)
 	}
 	return whole
+}
+
+func newObject(additional *jsonschema.Schema) *jsonschema.Schema {
+	return &jsonschema.Schema{Types: []string{"object"}, Additional: additional}
+}
+
+func declare(object *jsonschema.Schema, name string, value *jsonschema.Schema, required bool) {
+	object.Add(name, value)
+	setRequired(object, name, required)
+}
+
+func isFreeText(s *jsonschema.Schema) bool {
+	return s.Takes("string") && s.Enum == nil && tightened(anything, s, "string") == nil
 }
 
 func wireName(place catalog.Place, name string) string {

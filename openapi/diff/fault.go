@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // A fault is a breaking difference between two schemas, somewhere below them.
@@ -33,28 +35,40 @@ func under(step string, faults []fault) []fault {
 	return faults
 }
 
-// A memo compares each pair of schemas once. A pair that is met inside itself
-// counts as unchanged there, which ends recursion.
-type memo map[[2]*schema][]fault
+// A comparison remembers its work on two schemas.
+type comparison struct {
+	faults map[[2]*jsonschema.Schema][]fault
+	// unions holds the forms of each union.
+	unions map[*jsonschema.Schema][]*jsonschema.Schema
+}
 
-func (m memo) once(a, b *schema, compare func() []fault) []fault {
-	pair := [2]*schema{a, b}
-	if faults, ok := m[pair]; ok {
+func newComparison() *comparison {
+	return &comparison{faults: map[[2]*jsonschema.Schema][]fault{}, unions: map[*jsonschema.Schema][]*jsonschema.Schema{}}
+}
+
+// once compares each pair of schemas once. A pair that is met inside itself
+// counts as unchanged there, which ends recursion.
+func (c *comparison) once(a, b *jsonschema.Schema, compare func() []fault) []fault {
+	pair := [2]*jsonschema.Schema{a.Resolve(), b.Resolve()}
+	faults, known := c.faults[pair]
+	if known {
 		return faults
 	}
-	m[pair] = nil
+	c.faults[pair] = nil
 	// Shared schemas would otherwise multiply the paths to one cause.
 	seen := map[*cause]bool{}
 	for _, f := range compare() {
 		if !seen[f.cause] {
-			seen[f.cause], m[pair] = true, append(m[pair], f)
+			seen[f.cause] = true
+			faults = append(faults, f)
 		}
 	}
-	return m[pair]
+	c.faults[pair] = faults
+	return faults
 }
 
 // closest returns the faults of the candidate that has the fewest.
-func closest(candidates []*schema, compare func(*schema) []fault) []fault {
+func closest(candidates []*jsonschema.Schema, compare func(*jsonschema.Schema) []fault) []fault {
 	var best []fault
 	for i, candidate := range candidates {
 		if faults := compare(candidate); len(faults) == 0 {

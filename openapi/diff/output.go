@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // compareResponses lists what an answer held and no longer does. A schema that
@@ -17,7 +18,8 @@ func compareResponses(old, now *catalog.Tool) []Change {
 	if was == nil || is == nil || bytes.Equal(was, is) {
 		return nil
 	}
-	return report(old.Name, "response field", outputs{memo{}}.compare(parse(was), parse(is)))
+	faults := outputs{comparison: newComparison()}.compare(jsonschema.Parse(was), jsonschema.Parse(is))
+	return report(old.Name, "response field", faults)
 }
 
 // compareMedia finds an answer that has changed its form altogether, as from a
@@ -47,58 +49,57 @@ func media(t *catalog.Tool) (forms []string) {
 	return forms
 }
 
-type outputs struct{ memo }
+type outputs struct{ *comparison }
 
-func (out outputs) compare(was, is *schema) []fault {
+func (out outputs) compare(was, is *jsonschema.Schema) []fault {
 	return out.once(was, is, func() []fault {
-		if retyped(was, is) {
-			return newFault(ResponseRetyped, "was %s and is now %s", list(was.kinds()), list(is.kinds()))
+		wasKinds, isKinds := out.kinds(was), out.kinds(is)
+		if !slices.Equal(wasKinds, isKinds) && !out.allowsAny(was, isKinds) && !out.allowsAny(is, wasKinds) {
+			return newFault(ResponseRetyped, "was %s and is now %s", list(wasKinds), list(isKinds))
 		}
+		objects, arrays := out.formsOf(is, "object"), out.formsOf(is, "array")
 		var faults []fault
-		for _, form := range was.forms() {
-			for _, name := range form.names {
-				places, open := members(is, "object", func(s *schema) (*schema, bool) {
-					return s.properties[name], s.properties[name] == nil && s.names == nil
-				})
-				if places == nil && !open {
+		for _, form := range out.forms(was) {
+			for _, name := range form.Names {
+				if isRemoved(name, objects) {
 					faults = append(faults, under(name, newFault(ResponseRemoved, "is removed"))...)
 				}
-				faults = append(faults, out.below(name, form.properties[name], places)...)
+				property := func(s *jsonschema.Schema) *jsonschema.Schema { return s.Properties[name] }
+				faults = append(faults, under(name, out.member(form, objects, property))...)
 			}
-			items, _ := members(is, "array", func(s *schema) (*schema, bool) { return s.items, false })
-			values, _ := members(is, "object", func(s *schema) (*schema, bool) { return s.additional, false })
-			faults = slices.Concat(faults, out.below("[]", form.items, items), out.below("*", form.additional, values))
+			items := func(s *jsonschema.Schema) *jsonschema.Schema { return s.Items }
+			faults = append(faults, under("[]", out.member(form, arrays, items))...)
+			faults = append(faults, under("*", out.member(form, objects, (*jsonschema.Schema).Others))...)
 		}
 		return faults
 	})
 }
 
-func (out outputs) below(step string, was *schema, candidates []*schema) []fault {
-	if was == nil {
+// isRemoved reports whether every form lists its keys, and none lists this one.
+func isRemoved(name string, forms []*jsonschema.Schema) bool {
+	return !slices.ContainsFunc(forms, func(form *jsonschema.Schema) bool {
+		return form.Names == nil || form.Properties[name] != nil
+	})
+}
+
+// member compares a member of an old form with the closest that a new form has in its place.
+func (out outputs) member(was *jsonschema.Schema, forms []*jsonschema.Schema, pick func(*jsonschema.Schema) *jsonschema.Schema) []fault {
+	if pick(was) == nil {
 		return nil
 	}
-	return under(step, closest(candidates, func(is *schema) []fault { return out.compare(was, is) }))
-}
-
-// members picks a member from each form of one type, and reports whether any
-// of them leaves it open.
-func members(s *schema, kind string, pick func(*schema) (member *schema, open bool)) (found []*schema, open bool) {
-	for _, form := range s.forms() {
-		if member, silent := pick(form); form.allows(kind) {
-			if open = open || silent; member != nil {
-				found = append(found, member)
-			}
+	var candidates []*jsonschema.Schema
+	for _, form := range forms {
+		if pick(form) != nil {
+			candidates = append(candidates, pick(form))
 		}
 	}
-	return found, open
+	return closest(candidates, func(is *jsonschema.Schema) []fault { return out.compare(pick(was), is) })
 }
 
-// retyped reports two schemas with no type in common, null aside.
-func retyped(was, is *schema) bool {
-	shared := func(a, b *schema) bool {
-		return slices.ContainsFunc(a.forms(), func(form *schema) bool {
-			return slices.ContainsFunc(b.kinds(), func(kind string) bool { return kind != "null" && form.allows(kind) }) || form.types == nil
-		})
-	}
-	return !slices.Equal(was.kinds(), is.kinds()) && !shared(was, is) && !shared(is, was)
+// allowsAny reports whether a schema allows any type at all, or one of these other than null.
+func (out outputs) allowsAny(s *jsonschema.Schema, kinds []string) bool {
+	return slices.ContainsFunc(out.forms(s), func(form *jsonschema.Schema) bool {
+		allowed := func(kind string) bool { return kind != "null" && form.Allows(kind) }
+		return form.Types == nil || slices.ContainsFunc(kinds, allowed)
+	})
 }

@@ -12,7 +12,8 @@ const maxStates = 5000
 
 // matchesAll reports whether a pattern surely matches every text that another
 // does. It runs both side by side over all texts, looking for one that only
-// the narrow pattern matches.
+// the narrow pattern matches. Without it, widening a pattern would be reported
+// as a breaking change.
 func matchesAll(wide, narrow string) bool {
 	if wide == narrow {
 		return true

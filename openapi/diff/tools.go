@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // Tools lists what happens to the tools when one catalog replaces another,
@@ -124,13 +124,15 @@ func compareArguments(old, now *catalog.Tool) []Change {
 	if bytes.Equal(old.Shapes().Input, now.Shapes().Input) {
 		return nil
 	}
-	sent, taken := parse(old.Shapes().Input), parse(now.Shapes().Input)
-	sent.requireInBody(old.Detail(), now.Detail())
-	taken.requireInBody(now.Detail(), old.Detail())
-	taken.closed = taken.additional == nil // the bridge refuses other arguments
+	sent, taken := jsonschema.Parse(old.Shapes().Input), jsonschema.Parse(now.Shapes().Input)
+	requireInBody(sent, old.Detail(), now.Detail())
+	requireInBody(taken, now.Detail(), old.Detail())
+	if taken.Additional == nil { // The bridge refuses other arguments.
+		taken.Additional = &jsonschema.Schema{Never: true}
+	}
 	changes := inputChanges(old.Name, sent, taken)
-	for _, name := range taken.names {
-		if sent.properties[name] == nil && !taken.required[name] {
+	for _, name := range taken.Names {
+		if sent.Properties[name] == nil && !slices.Contains(taken.Required, name) {
 			changes = append(changes, Change{Kind: ArgumentAdded, Tool: old.Name, Field: name, Message: "new optional argument " + name})
 		}
 	}
@@ -139,16 +141,17 @@ func compareArguments(old, now *catalog.Tool) []Change {
 
 // compareDefaults looks at those of x-mcp, which the bridge sends.
 func compareDefaults(old, now *catalog.Tool) []Change {
-	was := map[string]gjson.Result{}
+	was := map[string]string{}
 	for _, a := range old.Detail().Args {
-		was[a.Name] = gjson.ParseBytes(a.Default)
+		was[a.Name] = string(a.Default)
 	}
 	var changes []Change
 	for _, a := range now.Detail().Args {
 		before, kept := was[a.Name]
-		if after := gjson.ParseBytes(a.Default); kept && (before.Exists() != after.Exists() || !equal(before, after)) {
+		after := string(a.Default)
+		if kept && ((before == "") != (after == "") || !jsonschema.Equal(before, after)) {
 			changes = append(changes, Change{Kind: DefaultChanged, Tool: old.Name, Field: a.Name,
-				Message: fmt.Sprintf("argument %s now has default %s (was %s)", a.Name, cmp.Or(after.Raw, "none"), cmp.Or(before.Raw, "none"))})
+				Message: fmt.Sprintf("argument %s now has default %s (was %s)", a.Name, cmp.Or(after, "none"), cmp.Or(before, "none"))})
 		}
 	}
 	return changes
@@ -156,12 +159,19 @@ func compareDefaults(old, now *catalog.Tool) []Change {
 
 // requireInBody marks the fields that an optional body needs, which the input
 // schema cannot, if the other version lets a call send one too.
-func (s *schema) requireInBody(own, other *catalog.Detail) {
+func requireInBody(s *jsonschema.Schema, own, other *catalog.Detail) {
 	if own.Body == nil || other.Body == nil || own.Body.Required || other.Body.Required {
 		return
 	}
 	for _, a := range own.Args {
-		s.required[a.Name] = a.Required
+		setRequired(s, a.Name, a.Required)
+	}
+}
+
+func setRequired(s *jsonschema.Schema, name string, required bool) {
+	s.Required = slices.DeleteFunc(s.Required, func(other string) bool { return other == name })
+	if required {
+		s.Required = append(s.Required, name)
 	}
 }
 
@@ -169,34 +179,52 @@ func (s *schema) requireInBody(own, other *catalog.Detail) {
 func brokenParts(compound *catalog.Tool, changes []Change) []Change {
 	var broken []Change
 	for _, user := range compound.Parts {
-		for _, reference := range references(gjson.ParseBytes(user.Arguments)) {
-			key, path, _ := strings.Cut(reference, ".")
-			i := slices.IndexFunc(compound.Parts, func(p catalog.Part) bool { return p.Key == key })
-			if i >= 0 && slices.ContainsFunc(changes, func(c Change) bool {
-				return c.Kind == ResponseRemoved && c.Tool == compound.Parts[i].Tool && strings.HasPrefix(withoutItems(path), withoutItems(c.Field))
-			}) {
-				broken = append(broken, breaking(CompoundBroken, compound.Name, fmt.Sprintf("the compound is broken: part %s uses %s, which %s no longer returns", user.Key, path, compound.Parts[i].Tool)))
+		for _, reference := range references(tree.Read(string(user.Arguments))) {
+			used := keysOf(reference)
+			i := slices.IndexFunc(compound.Parts, func(p catalog.Part) bool { return len(used) > 0 && p.Key == used[0] })
+			if i < 0 || !losesField(changes, compound.Parts[i].Tool, used[1:]) {
+				continue
 			}
+			field := strings.TrimPrefix(strings.TrimPrefix(reference, used[0]), ".")
+			message := fmt.Sprintf("the compound is broken: part %s uses %s, which %s no longer returns", user.Key, field, compound.Parts[i].Tool)
+			broken = append(broken, breaking(CompoundBroken, compound.Name, message))
 		}
 	}
 	return broken
 }
 
-func references(value gjson.Result) []string {
-	if reference, ok := strings.CutPrefix(value.Str, "$parts."); ok {
+// losesField reports whether a tool's response has lost a field, or one around it.
+func losesField(changes []Change, tool string, keys []string) bool {
+	return slices.ContainsFunc(changes, func(c Change) bool {
+		if c.Kind != ResponseRemoved || c.Tool != tool {
+			return false
+		}
+		removed := keysOf(c.Field)
+		return len(removed) > 0 && len(removed) <= len(keys) && slices.Equal(removed, keys[:len(removed)])
+	})
+}
+
+func references(value *tree.Node) []string {
+	reference, ok := strings.CutPrefix(value.Str(), "$parts.")
+	if ok {
 		return []string{reference}
 	}
 	var found []string
-	if value.Type == gjson.JSON {
-		for _, member := range value.ForEach {
-			found = append(found, references(member)...)
-		}
+	for _, member := range slices.Concat(value.Members(), value.Items()) {
+		found = append(found, references(member.Value)...)
 	}
 	return found
 }
 
-// withoutItems writes both "a.0.b" and "a[].b" as "a.b.".
-func withoutItems(path string) string {
-	steps := strings.Split(strings.ReplaceAll(path, "[]", ""), ".")
-	return strings.Join(slices.DeleteFunc(steps, func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".") + "."
+// keysOf returns a path's keys without its indexes, and none if it is no path.
+func keysOf(text string) []string {
+	path, _ := tree.ParsePath(text)
+	var keys []string
+	for i, step := range path {
+		// A part's own key may be a number.
+		if step.Kind != tree.ByIndex || i == 0 {
+			keys = append(keys, step.Key)
+		}
+	}
+	return keys
 }
