@@ -2,11 +2,14 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // Sizes in bytes. The input schema gets what the rest leaves of the budget.
@@ -14,6 +17,7 @@ const (
 	budget         = 5900
 	maxDescription = 1500
 	maxOutline     = 1800
+	maxPart        = 1000
 )
 
 // Describe is the text of describe_tool. With no part it covers the whole
@@ -36,18 +40,18 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 	}
 	response := ""
 	if output := t.Shapes().Output; output != nil {
-		root := parseSchema(output)
-		outline, whole := root.outline(maxOutline)
-		response = "\nResponse: " + outline
+		root := jsonschema.Parse(output)
+		fields, whole := outline(root, maxOutline)
+		response = "\nResponse: " + fields
 		if !whole {
-			hints = append(hints, root.example("response"))
+			hints = append(hints, example(root, tree.Path{tree.Key("response")}))
 		}
 	}
 	input, room := string(detail.Input), budget-len(text)-len(response)
 	// The published schema of a large input may already be a summary.
 	if len(input) > room || len(t.Shapes().Input) > budget {
-		input, _ = parseSchema(detail.Input).json(room)
-		hints = append(hints, parseSchema(t.Shapes().Input).example("input"))
+		input, _ = schemaText(jsonschema.Parse(detail.Input), room)
+		hints = append(hints, example(jsonschema.Parse(t.Shapes().Input), tree.Path{tree.Key("input")}))
 	}
 	return text + "\nInput: " + input + response + hint(hints...), nil
 }
@@ -60,44 +64,57 @@ func hint(parts ...string) string {
 }
 
 // example quotes a part worth opening under s: the field with the most in it.
-func (s *schema) example(part string) string {
+func example(s *jsonschema.Schema, part tree.Path) string {
 	best, most := part, -1
-	for _, f := range s.fields() {
+	for _, field := range s.Fields() {
 		k := sketch{limit: budget}
-		if k.names(f.schema, 3); k.Len() > most {
-			best, most = part+"."+f.name, k.Len()
+		k.names(field.Schema, 3)
+		if k.Len() <= most {
+			continue
 		}
+		step := tree.Key(field.Name)
+		if field.Name == jsonschema.AnyField {
+			step = tree.Step{Kind: tree.AnyKey}
+		}
+		best = append(slices.Clip(part), step)
+		most = k.Len()
 	}
-	return strconv.Quote(best)
+	return strconv.Quote(best.String())
 }
 
 func describePart(t *catalog.Tool, part string) (string, error) {
-	steps := strings.FieldsFunc(strings.ReplaceAll(part, "[]", ""), func(r rune) bool { return r == '.' })
-	var s *schema
-	switch {
-	case part == "description":
+	if part == "description" {
 		return t.Detail().Description, nil
-	case len(steps) == 0 || steps[0] != "input" && steps[0] != "response":
-		return "", fmt.Errorf("no part %q: a part begins with input, response or description", clip.Within(part, maxSummary))
-	case steps[0] == "input":
-		s = parseSchema(t.Shapes().Input)
-	case t.Shapes().Output == nil:
-		return "", fmt.Errorf("the document describes no JSON response for %s", t.Name)
-	default:
-		s = parseSchema(t.Shapes().Output)
 	}
-	s, err := s.open(steps[0], steps[1:])
+	path, err := tree.ParsePath(clip.Within(part, maxPart))
 	if err != nil {
 		return "", err
 	}
-	part = strings.Join(steps, ".")
-	render := s.json
-	if steps[0] == "response" {
-		render = s.outline
+	source, render := t.Shapes().Input, schemaText
+	switch {
+	case len(path) == 0 || path[0].Key != "input" && path[0].Key != "response":
+		return "", fmt.Errorf("no part %q: a part begins with input, response or description", clip.Within(part, maxSummary))
+	case path[0].Key == "response" && t.Shapes().Output == nil:
+		return "", fmt.Errorf("the document describes no JSON response for %s", t.Name)
+	case path[0].Key == "response":
+		source, render = t.Shapes().Output, outline
 	}
-	text, whole := render(budget)
+	finding := jsonschema.Parse(source).Find(path[1:])
+	if finding.Verdict != jsonschema.Declared {
+		return "", missingPart(path, finding)
+	}
+	text, whole := render(finding.Schema, budget)
 	if !whole {
-		text += hint(s.example(part))
+		text += hint(example(finding.Schema, path))
 	}
-	return t.Name + " " + part + ": " + text, nil
+	return t.Name + " " + path.String() + ": " + text, nil
+}
+
+func missingPart(path tree.Path, finding jsonschema.Finding) error {
+	reached := path[:len(path)-len(finding.Rest)]
+	if finding.Keys == nil {
+		return fmt.Errorf("%s has no fields to open", reached)
+	}
+	name := clip.Within(finding.Rest[0].Key, maxSummary)
+	return fmt.Errorf("%s has no field %q; it has %s", reached, name, fieldList(finding.Schema, budget/2))
 }

@@ -35,16 +35,18 @@ func TestDescribe(t *testing.T) {
 		{"properties":{"@odata.id":{"type":"string"},"user":{"properties":{"login":{}}}}},
 		{"properties":{"user":{"properties":{"bot":{}}},"tags":{"type":["array","null"]},"files":{"additionalProperties":{"properties":{"size":{}}}}}}]}}`)
 	for part, want := range map[string]string{
-		"":                     "put_rule PUT /rule\nUse call_write.\nSets the rule.\nInput: " + input + "\nResponse: [{@odata.id,user{login,bot},tags[],files{*{size}}}]",
-		"description":          "Sets the rule.",
-		"response.user":        "put_rule response.user: {login,bot}",
-		"response[].files.*":   "put_rule response.files.*: {size}",
-		"response.@odata.id":   `put_rule response.@odata.id: {"type":"string"}`,
-		"input.rule.any.max":   `put_rule input.rule.any.max: {"maximum":9007199254740993}`,
-		"input.rule":           `put_rule input.rule: {"properties":{"max":{"maximum":9007199254740993},"any":{"items":{"$comment":"…"}}}}` + hint(`"input.rule.any"`),
-		"input.rule.min":       `error: input.rule has no field "min"; it has fields max, any`,
-		"response.user.bot.id": "error: response.user.bot has no fields to open",
-		"body":                 `error: no part "body": a part begins with input, response or description`,
+		"":                      "put_rule PUT /rule\nUse call_write.\nSets the rule.\nInput: " + input + "\nResponse: [{@odata.id,user{login,bot},tags[],files{*{size}}}]",
+		"description":           "Sets the rule.",
+		"response.user":         "put_rule response.user: {login,bot}",
+		"response[].files.*":    "put_rule response.files.*: {size}",
+		"response.@odata.id":    `put_rule response.@odata.id: {"type":"string"}`,
+		"response.0.user":       "put_rule response[0].user: {login,bot}",
+		"response.files.README": "put_rule response.files.README: {size}",
+		"input.rule.any.max":    `put_rule input.rule.any.max: {"maximum":9007199254740993}`,
+		"input.rule":            `put_rule input.rule: {"properties":{"max":{"maximum":9007199254740993},"any":{"items":{"$comment":"…"}}}}` + hint(`"input.rule.any"`),
+		"input.rule.min":        `error: input.rule has no field "min"; it has fields max, any`,
+		"response.user.bot.id":  "error: response.user.bot has no fields to open",
+		"body":                  `error: no part "body": a part begins with input, response or description`,
 	} {
 		got, err := Describe(tool, part)
 		if err != nil {
@@ -56,6 +58,22 @@ func TestDescribe(t *testing.T) {
 	}
 	if _, err := Describe(toolWith("", "{}", ""), "response"); err == nil {
 		t.Error("a tool with no response opened one")
+	}
+}
+
+func TestAPartIsAPath(t *testing.T) {
+	tool := toolWith("", "{}", `{"properties":{"items":{"items":{"properties":{"id":{"type":"integer"}}}},"@odata.nextLink":{"type":"string"},"a,b":{}}}`)
+	for part, want := range map[string]string{
+		"response.items.0.id":      `response.items[0].id: {"type":"integer"}`,
+		"response.items[0].id":     `response.items[0].id: {"type":"integer"}`,
+		"response.items.id":        `response.items.id: {"type":"integer"}`,
+		"response.@odata.nextLink": `response.@odata.nextLink: {"type":"string"}`,
+		`response["a,b"]`:          `response["a,b"]: {}`,
+	} {
+		got, err := Describe(tool, part)
+		if err != nil || got != "put_rule "+want {
+			t.Errorf("%s: got %s, %v", part, got, err)
+		}
 	}
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxDepth is the deepest level of fields that is shown at once.
@@ -22,130 +22,175 @@ type sketch struct {
 	prose     int
 	shortened bool
 	// inside holds the definitions being written, to stop at a recursive one.
-	inside []*schema
+	inside []*jsonschema.Schema
 }
 
 func (k *sketch) full() bool { return k.Len() > k.limit }
 
-// json writes s as JSON Schema within limit bytes: whole if it fits, else with
+// schemaText writes s as JSON Schema within limit bytes: whole if it fits, else with
 // fewer levels and shorter descriptions, and at worst as a list of names.
-func (s *schema) json(limit int) (text string, whole bool) {
+func schemaText(s *jsonschema.Schema, limit int) (text string, whole bool) {
 	for _, try := range []struct{ depth, prose int }{
 		{maxDepth, math.MaxInt}, {4, 400}, {3, 300}, {2, 200}, {1, 400}, {1, 200}, {1, 100}, {1, 50}, {1, 0},
 	} {
 		k := sketch{limit: limit, prose: try.prose}
-		if k.schema(s, try.depth); !k.full() {
+		k.schema(s, try.depth)
+		if !k.full() {
 			return k.String(), !k.shortened
 		}
 	}
-	return s.fieldList(limit), false
+	return fieldList(s, limit), false
 }
 
-func (k *sketch) schema(s *schema, depth int) {
-	if s.raw != "" {
-		k.WriteString(s.raw)
+func (k *sketch) schema(s *jsonschema.Schema, depth int) {
+	if s.Source.Kind() == tree.Bool {
+		k.WriteString(s.Source.String())
 		return
 	}
-	defer func(n int) { k.inside = k.inside[:n] }(len(k.inside))
+	outside := len(k.inside)
 	var written []string
-	member := func(name string) {
-		if written = append(written, name); len(written) > 1 {
-			k.WriteByte(',')
-		}
-		k.quote(name)
-		k.WriteByte(':')
-	}
-	k.WriteByte('{')
 	cut := false
-	for _, form := range s.forms() {
+	k.WriteByte('{')
+	for _, form := range withDefinitions(s) {
 		recursive := slices.Contains(k.inside, form)
 		k.inside = append(k.inside, form)
-		for _, word := range form.keywords {
-			nested := word.subs != nil && word.subs[0].raw == ""
+		for _, word := range form.Source.Members() {
 			switch {
-			case k.full() || slices.Contains(written, word.name):
-			case nested && recursive, depth == 0 && (word.name == "properties" || word.name == "required"):
+			case k.full() || word.Key == "$ref" || word.Key == "$defs" || slices.Contains(written, word.Key):
+			case recursive && nests(form, word.Key), depth == 0 && (word.Key == "properties" || word.Key == "required"):
 				cut = true
-			case k.prose == 0 && word.name == "description", (word.name == "enum" || word.name == "examples") && len(word.value.Raw)/4 > max(k.prose, 25):
-				cut = cut || word.name == "enum"
+			case k.tooWordy(word):
+				cut = cut || word.Key == "enum"
 				k.shortened = true
 			default:
-				member(word.name)
-				k.value(word, depth)
+				k.key(word.Key, len(written))
+				k.value(form, word, depth)
+				written = append(written, word.Key)
 			}
 		}
 	}
 	if cut {
 		k.shortened = true
-		member("$comment")
-		k.quote("…")
+		k.key("$comment", len(written))
+		k.WriteString(`"…"`)
 	}
 	k.WriteByte('}')
+	k.inside = k.inside[:outside]
 }
 
-func (k *sketch) value(word keyword, depth int) {
+// withDefinitions lists a schema and the chain of definitions that it refers to.
+func withDefinitions(s *jsonschema.Schema) []*jsonschema.Schema {
+	var chain []*jsonschema.Schema
+	for ; s != nil && !slices.Contains(chain, s); s = s.Ref {
+		chain = append(chain, s)
+	}
+	return chain
+}
+
+// subschemas returns the schemas under a keyword, in order.
+func subschemas(s *jsonschema.Schema, keyword string) []*jsonschema.Schema {
+	switch keyword {
+	case "properties":
+		var properties []*jsonschema.Schema
+		for _, name := range s.Names {
+			properties = append(properties, s.Properties[name])
+		}
+		return properties
+	case "anyOf":
+		return s.AnyOf
+	case "prefixItems":
+		return s.Prefix
+	case "items":
+		return []*jsonschema.Schema{s.Items}
+	case "additionalProperties":
+		return []*jsonschema.Schema{s.Additional}
+	case "not":
+		return []*jsonschema.Schema{s.Not}
+	}
+	return nil
+}
+
+// nests reports whether a keyword holds schemas other than true or false.
+func nests(s *jsonschema.Schema, keyword string) bool {
+	return slices.ContainsFunc(subschemas(s, keyword), func(sub *jsonschema.Schema) bool { return sub.Source.Kind() != tree.Bool })
+}
+
+func (k *sketch) tooWordy(word tree.Member) bool {
+	if word.Key == "enum" || word.Key == "examples" {
+		return len(word.Value.String())/4 > max(k.prose, 25)
+	}
+	return word.Key == "description" && k.prose == 0
+}
+
+// key writes the name of an object's member, which is at the given position.
+func (k *sketch) key(name string, position int) {
+	if position > 0 {
+		k.WriteByte(',')
+	}
+	k.WriteString(tree.Quote(name))
+	k.WriteByte(':')
+}
+
+func (k *sketch) value(s *jsonschema.Schema, word tree.Member, depth int) {
+	subs := subschemas(s, word.Key)
 	switch {
-	case word.name == "description":
-		k.shortened = k.shortened || len(word.value.Str) > k.prose
-		k.quote(clip.Within(word.value.Str, k.prose))
-	case word.subs == nil:
-		k.WriteString(word.value.Get("@ugly").Raw)
-	case word.name == "properties":
-		k.each("{", "}", word.subs, func(p property) {
-			k.quote(p.name)
-			k.WriteByte(':')
-			k.schema(p.schema, depth-1)
+	case word.Key == "description":
+		text := word.Value.Str()
+		k.shortened = k.shortened || len(text) > k.prose
+		k.WriteString(tree.Quote(clip.Within(text, k.prose)))
+	case subs == nil:
+		k.Write(word.Value.JSON())
+	case word.Key == "properties":
+		k.each("{", "}", len(subs), func(i int) {
+			k.key(s.Names[i], 0)
+			k.schema(subs[i], depth-1)
 		})
-	case word.value.IsArray():
-		k.each("[", "]", word.subs, func(p property) { k.schema(p.schema, depth) })
+	case word.Key == "anyOf" || word.Key == "prefixItems":
+		k.each("[", "]", len(subs), func(i int) { k.schema(subs[i], depth) })
 	default:
-		k.schema(word.subs[0].schema, depth)
+		k.schema(subs[0], depth)
 	}
 }
 
-func (k *sketch) each(opener, closer string, all []property, write func(property)) {
+func (k *sketch) each(opener, closer string, count int, write func(i int)) {
 	k.WriteString(opener)
-	for i, p := range all {
+	for i := range count {
 		if k.full() {
 			return
 		}
 		if i > 0 {
 			k.WriteByte(',')
 		}
-		write(p)
+		write(i)
 	}
 	k.WriteString(closer)
 }
 
-func (k *sketch) quote(s string) {
-	quoted, _ := jsontext.AppendQuote(nil, s) // Bad UTF-8 is replaced.
-	k.Write(quoted)
-}
-
 // outline writes the field names of s within limit bytes, as deep as they fit:
 // {id,user{login},labels[{name}],topics[]}.
-func (s *schema) outline(limit int) (text string, whole bool) {
-	if len(s.fields()) == 0 {
-		return s.json(limit)
+func outline(s *jsonschema.Schema, limit int) (text string, whole bool) {
+	if len(s.Fields()) == 0 {
+		return schemaText(s, limit)
 	}
 	for depth := 1; depth <= maxDepth && !whole; depth++ {
 		k := sketch{limit: limit}
-		if k.names(s, depth); k.full() {
+		k.names(s, depth)
+		if k.full() {
 			break
 		}
 		text, whole = k.String(), !k.shortened
 	}
 	if text == "" {
-		text = s.fieldList(limit)
+		text = fieldList(s, limit)
 	}
 	return text, whole
 }
 
 // fieldList is the shortest form of a schema, for when no other fits.
-func (s *schema) fieldList(limit int) string {
+func fieldList(s *jsonschema.Schema, limit int) string {
 	var names []string
-	for _, f := range s.fields() {
-		names = append(names, f.name)
+	for _, f := range s.Fields() {
+		names = append(names, f.Name)
 	}
 	if names == nil {
 		return "…"
@@ -153,24 +198,23 @@ func (s *schema) fieldList(limit int) string {
 	return "fields " + joinWithin(names, limit)
 }
 
-func (k *sketch) names(s *schema, depth int) {
-	if slices.ContainsFunc(s.forms("anyOf"), (*schema).isArray) {
+func (k *sketch) names(s *jsonschema.Schema, depth int) {
+	if slices.ContainsFunc(s.Forms(), isArray) {
 		k.WriteByte('[')
 		defer k.WriteByte(']')
 	}
-	switch fields := s.fields(); {
+	fields := s.Fields()
+	switch {
 	case len(fields) == 0:
 	case depth == 0:
 		k.shortened = true
 		k.WriteString("{…}")
 	default:
-		k.each("{", "}", fields, func(p property) {
-			k.WriteString(p.name)
-			k.names(p.schema, depth-1)
+		k.each("{", "}", len(fields), func(i int) {
+			k.WriteString(fields[i].Name)
+			k.names(fields[i].Schema, depth-1)
 		})
 	}
 }
 
-func (s *schema) isArray() bool {
-	return s.get("items").subs != nil || strings.Contains(s.get("type").value.Raw, `"array"`)
-}
+func isArray(s *jsonschema.Schema) bool { return s.Items != nil || s.Takes("array") }
