@@ -53,7 +53,7 @@ func (a answer) write(w http.ResponseWriter, r *http.Request) {
 // An offer is one status and media type in which an operation can answer.
 type offer struct {
 	mediaType string
-	schema    *tree.Node
+	rule      func() rule
 	answer    func() answer
 }
 
@@ -81,9 +81,10 @@ func (a *api) offers(tool *catalog.Tool, source spec.Operation) []offer {
 		}
 		for _, entry := range contents {
 			m := media{a.doc, entry.Key, a.doc.Follow(entry.Value)}.concrete()
-			offers = append(offers, offer{essence(m.name), m.node.Get("schema"), sync.OnceValue(func() answer {
-				return answer{status, a.headers(response.Value, status), m.name, m.chunks(tool.Detail().Stream)}
-			})})
+			build := func() answer {
+				return answer{status: status, header: a.headers(response.Value, status), mediaType: m.name, chunks: m.chunks(tool.Detail().Stream)}
+			}
+			offers = append(offers, offer{mediaType: essence(m.name), rule: sync.OnceValue(m.rule), answer: sync.OnceValue(build)})
 		}
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int { return a.rank() - b.rank() })

@@ -28,7 +28,8 @@ func (a *api) contents(body *tree.Node) []content {
 	var contents []content
 	for _, entry := range body.Get("content").Members() {
 		node := a.doc.Follow(entry.Value)
-		contents = append(contents, content{essence(entry.Key), node, a.rule(cmp.Or(node.Get("schema"), listOf(node.Get("itemSchema"))))})
+		source := cmp.Or(node.Get("schema"), listOf(node.Get("itemSchema")))
+		contents = append(contents, content{mediaType: essence(entry.Key), node: node, rule: newRule(a.schemas, source)})
 	}
 	return contents
 }
@@ -105,10 +106,10 @@ func (c *call) readBody(contentType, body string) *tree.Node {
 // parse returns nil for a body that its schema cannot be held against.
 func (c content) parse(contentType, body string) (*tree.Node, error) {
 	switch format := catalog.FormatOf(contentType); {
-	case c.shape.Binary:
+	case c.binary:
 	case format == catalog.JSON:
 		return parseJSON(body)
-	case format == catalog.JSONLines && (c.shape.Is("array") || c.shape.Types == nil):
+	case format == catalog.JSONLines && c.shape.Allows("array") && !c.shape.Takes("object"):
 		list := tree.NewArray()
 		for _, line := range strings.FieldsFunc(body, func(c rune) bool { return c == '\n' || c == '\r' || c == '\x1e' }) {
 			value, err := parseJSON(line)

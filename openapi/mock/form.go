@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 	"github.com/logosmcp/logos-mcp/openapi/mock/internal/route"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -88,7 +88,7 @@ func (f form) under(name string) form {
 }
 
 // spread returns the pairs that can be an object's members, keyed in brackets.
-func (f form) spread(s *schema.Schema) form {
+func (f form) spread(s *jsonschema.Schema) form {
 	own := form{decode: f.decode}
 	open := additional(s) != nil || s.Properties == nil && s.AnyOf == nil
 	for _, p := range f.pairs {
@@ -113,7 +113,7 @@ func (f form) group(cut func(key string) (name, rest string)) (names []string, g
 }
 
 // nest builds the value of pairs whose keys are like "", "[a][0]" or "[]".
-func (f form) nest(s *schema.Schema, depth int) *tree.Node {
+func (f form) nest(s *jsonschema.Schema, depth int) *tree.Node {
 	names, groups := f.group(func(key string) (string, string) {
 		name, rest, _ := strings.Cut(strings.TrimPrefix(key, "["), "]")
 		return name, rest
@@ -163,7 +163,7 @@ func (f form) items() []form {
 func (c content) object(f form) *tree.Node {
 	object := tree.NewObject()
 	field := func(name string) parameter {
-		p := parameter{rule: rule{member(c.shape, name), c.check.Property(name)}}
+		p := parameter{rule: rule{shape: member(c.shape, name), check: c.check.Property(name)}}
 		encoding := c.node.Get("encoding", name)
 		p.Arg = catalog.Arg{Wire: name, Encoding: catalog.Encoding{Style: encoding.Get("style").Str()}}
 		if p.Explode = p.Style == "" || p.Style == "form"; encoding.Get("explode") != nil {
@@ -193,14 +193,18 @@ func (c content) object(f form) *tree.Node {
 			loose = form{append(loose.pairs, groups[name].pairs...), f.decode}
 		}
 	}
-	for _, declared := range c.shape.Properties {
-		if p := field(declared.Name); object.Get(p.Wire) == nil && p.spreads() {
-			if own := loose.spread(p.shape); own.pairs != nil {
-				value := own.nest(p.shape, 0)
-				object.Delete(func(m tree.Member) bool { return value.Get(m.Key) != nil && property(c.shape, m.Key) == nil })
-				object.Set(p.Wire, value)
-			}
+	for _, name := range c.shape.Names {
+		p := field(name)
+		if object.Get(name) != nil || !p.spreads() {
+			continue
 		}
+		own := loose.spread(p.shape)
+		if own.pairs == nil {
+			continue
+		}
+		value := own.nest(p.shape, 0)
+		object.Delete(func(m tree.Member) bool { return value.Get(m.Key) != nil && property(c.shape, m.Key) == nil })
+		object.Set(name, value)
 	}
 	return object
 }

@@ -46,6 +46,38 @@ func TestJobRunsOnceThenFinishes(t *testing.T) {
 	}
 }
 
+func TestPathsInJobsAndStreams(t *testing.T) {
+	const document = `paths:
+  /jobs:
+    post:
+      operationId: start
+      x-mcp: {poll: {tool: fetch, arguments: {id: '@odata.nextLink'}, status: '%[1]s', running: [queued]}}
+      responses: &job
+        200:
+          content:
+            application/json:
+              schema:
+                properties:
+                  items: {items: {properties: {id: {enum: [queued, ready]}}}}
+                  '@odata.nextLink': {const: a}
+  /jobs/{id}:
+    get: {operationId: fetch, responses: *job}
+  /events:
+    get:
+      x-mcp: {stream: {text: {field: '%[1]s'}}}
+      responses: {200: {content: {text/event-stream: {}}}}
+`
+	for _, path := range []string{"items.0.id", "items[0].id"} {
+		handler := serve(t, fmt.Sprintf(document, path))
+		expect(t, path, brief(send(handler, "POST /jobs", "")), `200 {"items":[{"id":"queued"}],"@odata.nextLink":"a"}`)
+		expect(t, path, brief(send(handler, "GET /jobs/b", "")), `200 {"items":[{"id":"ready"}],"@odata.nextLink":"b"}`)
+		events := brief(send(handler, "GET /events", ""))
+		if !strings.Contains(events, `data: {"items":[{"id":"in two parts."}]}`) {
+			t.Errorf("%s: %s", path, events)
+		}
+	}
+}
+
 func call(t *testing.T, cat *catalog.Catalog, tool, arguments string) string {
 	t.Helper()
 	api := mocktest.New(t, cat)

@@ -44,7 +44,7 @@ func (m media) concrete() media {
 	case m.name == "" || strings.Contains(name, "/") && !strings.Contains(name, "*"):
 	case strings.HasPrefix(name, "text/"):
 		m.name = "text/plain"
-	case m.shape().Binary || !strings.HasPrefix(name, "*") && !strings.Contains(name, "json") && !takes(m.shape(), "object", "array"):
+	case m.isFile(name):
 		m.name = "application/octet-stream"
 	default:
 		m.name = "application/json"
@@ -52,9 +52,17 @@ func (m media) concrete() media {
 	return m
 }
 
-func (m media) shape() *schema.Schema {
-	return schema.ForResponses(m.doc).Convert(m.node.Get("schema"))
+// isFile reports whether a media range stands for a file, and not for JSON.
+func (m media) isFile(mediaRange string) bool {
+	r := m.rule()
+	if r.binary {
+		return true
+	}
+	mayBeJSON := strings.HasPrefix(mediaRange, "*") || strings.Contains(mediaRange, "json")
+	return !mayBeJSON && !takes(r.shape, "object", "array")
 }
+
+func (m media) rule() rule { return newRule(schema.ForResponses(m.doc), m.node.Get("schema")) }
 
 // examples lists those of a Media Type or Header Object.
 func examples(doc *spec.Document, node *tree.Node) []*tree.Node {
@@ -75,17 +83,18 @@ func examples(doc *spec.Document, node *tree.Node) []*tree.Node {
 // written in the media type.
 func (m media) value() *tree.Node {
 	source := cmp.Or(m.node.Get("schema"), listOf(m.node.Get("itemSchema")))
-	given, shape := examples(m.doc, m.node), m.shape()
+	given := examples(m.doc, m.node)
 	isJSON := catalog.FormatOf(m.name) == catalog.JSON
 	for i, example := range given {
-		switch {
-		case example.Kind() != tree.String:
-		case !isJSON && !takes(shape, "string"):
-			return example
-		case isJSON && !takes(shape, "string"): // JSON that was pasted as text
-			value, _ := parseJSON(example.Str())
-			given[i] = cmp.Or(value, example)
+		if example.Kind() != tree.String || takes(m.rule().shape, "string") {
+			continue
 		}
+		if !isJSON {
+			return example
+		}
+		// The example is JSON that was pasted as text.
+		value, _ := parseJSON(example.Str())
+		given[i] = cmp.Or(value, example)
 	}
 	if source == nil && given == nil && !isJSON {
 		source = tree.Raw(`{"type":"string"}`)

@@ -1,14 +1,12 @@
 package mock
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
-	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -20,33 +18,6 @@ type call struct {
 	arguments map[string]*tree.Node
 	problems  []string
 	status    int
-}
-
-// A rule is a schema, in one form to read a value by and one to check it.
-type rule struct {
-	shape *schema.Schema
-	check *validate.Schema
-}
-
-func (a *api) rule(node *tree.Node) rule {
-	shape := a.schemas.Convert(node)
-	return rule{shape, validate.Compile(schema.Deep(shape))}
-}
-
-// best returns the first reading of a text that fits, with its numbers and
-// booleans unquoted, or else the problems of the first.
-func (r rule) best(readings []*tree.Node, label string) (*tree.Node, []validate.Problem) {
-	var first []validate.Problem
-	for _, reading := range readings {
-		mended, problems := r.check.Mend(string(reading.JSON()), label)
-		if problems == nil {
-			return tree.Raw(mended), nil
-		}
-		if first == nil {
-			first = problems
-		}
-	}
-	return readings[0], first
 }
 
 type parameter struct {
@@ -78,7 +49,7 @@ func (a *api) parameters(tool *catalog.Tool, source spec.Operation) []parameter 
 			shape = node
 		}
 		arg.Required = arg.Required || node.Get("required").True()
-		parameters = append(parameters, parameter{arg, a.rule(shape), node.Get("allowEmptyValue").True()})
+		parameters = append(parameters, parameter{Arg: arg, rule: newRule(a.schemas, shape), allowEmpty: node.Get("allowEmptyValue").True()})
 	}
 	return parameters
 }
@@ -131,53 +102,4 @@ func (c *call) report(problems []validate.Problem) {
 	for _, p := range problems {
 		c.fail(p.Path, p.Message)
 	}
-}
-
-// search returns the first answer that a schema or one of its branches gives.
-func search(s *schema.Schema, ask func(*schema.Schema) *schema.Schema) *schema.Schema {
-	if s == nil {
-		return nil
-	}
-	for queue, i := []*schema.Schema{s}, 0; i < len(queue); i++ {
-		if found := ask(queue[i].Load()); found != nil {
-			return found.Load()
-		}
-		for _, branch := range queue[i].AnyOf {
-			if !slices.Contains(queue, branch) {
-				queue = append(queue, branch)
-			}
-		}
-	}
-	return nil
-}
-
-// takes reports whether the schema or one of its branches names such a type.
-func takes(s *schema.Schema, kinds ...string) bool {
-	return nil != search(s, func(s *schema.Schema) *schema.Schema {
-		if slices.ContainsFunc(s.Types, func(kind string) bool { return slices.Contains(kinds, kind) }) {
-			return s
-		}
-		return nil
-	})
-}
-
-func property(s *schema.Schema, name string) *schema.Schema {
-	return search(s, func(s *schema.Schema) *schema.Schema {
-		if i := slices.IndexFunc(s.Properties, func(p schema.Property) bool { return p.Name == name }); i >= 0 {
-			return s.Properties[i].Schema
-		}
-		return nil
-	})
-}
-
-func additional(s *schema.Schema) *schema.Schema {
-	return search(s, func(s *schema.Schema) *schema.Schema { return s.Additional })
-}
-
-func member(s *schema.Schema, name string) *schema.Schema {
-	return cmp.Or(property(s, name), additional(s))
-}
-
-func item(s *schema.Schema) *schema.Schema {
-	return search(s, func(s *schema.Schema) *schema.Schema { return s.Items })
 }

@@ -68,12 +68,13 @@ func carries(e *catalog.Event, note catalog.Event) bool {
 func selected(e catalog.Event, text string, notes map[string]catalog.Event) string {
 	var data *tree.Node
 	for _, label := range slices.Sorted(maps.Keys(notes)) {
-		if note := notes[label]; carries(&e, note) && note.Field != "" {
-			data = put(data, note.Field, tree.Text(label))
+		note := notes[label]
+		if carries(&e, note) && note.Field != "" {
+			data = data.Put(pathOf(note.Field), tree.Text(label))
 		}
 	}
 	if e.Field != "" {
-		data = put(data, e.Field, tree.Text(text))
+		data = data.Put(pathOf(e.Field), tree.Text(text))
 	}
 	return sse.Frame(e.Name, cmp.Or(e.Data, string(data.JSON()), text))
 }
