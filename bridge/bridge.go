@@ -3,156 +3,144 @@
 //	b, err := bridge.New(council.Catalog(), bridge.Options{BaseURL: url})
 //	err = b.Server().Run(ctx, transport.Stdio(os.Stdin, os.Stdout))
 //
-// Every call goes one way: check the arguments, build the request, send it,
-// read the body, stream or job, and shape the result. A failure at any step is
-// a result with IsError set.
+// Every call passes through one chain of stages, and leaves by one way. A failure
+// at any step is a result with IsError set.
 package bridge
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
-	"reflect"
-	"sync/atomic"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/audit"
+	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // A Bridge is an MCP server for one API. It is safe for concurrent use.
 type Bridge struct {
-	options   Options
-	server    *mcp.Server
-	current   atomic.Pointer[toolset]
-	files     *os.Root
-	audit     *audit.Log
-	approvals *approvals
+	options Options
+	server  *server.Server
+	// These outlive a reload. The log is nil unless the options name one.
+	audit *audit.Log
+	held  *held.Store
 }
+
+// A Result is what a call gives the model. If it failed, its Err is an *Error.
+type Result = call.Result
+
+// An Error says by its Kind why a call failed. Read it with errors.As.
+type Error = call.Error
 
 // New returns a bridge for the catalog. It does not contact the API.
 func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	b := &Bridge{options: options, approvals: newApprovals(options.ApprovalKey)}
-	set, err := b.newToolset(cat, nil)
+	b := &Bridge{options: options}
+	b.held = held.NewStore(b.announceReader)
+	tools, err := b.newToolset(cat, nil)
 	if err != nil {
 		return nil, err
 	}
-	if options.Files != "" {
-		folder, _ := filepath.Abs(options.Files)
-		if b.files, err = os.OpenRoot(folder); err != nil {
-			return nil, fmt.Errorf("the files folder: %w", err)
-		}
-	}
 	if options.Audit != "" {
-		if b.audit, err = audit.Open(options.Audit); err != nil {
-			return nil, errors.Join(err, b.Close())
+		b.audit, err = audit.Open(options.Audit)
+		if err != nil {
+			return nil, err
 		}
 	}
-	b.current.Store(set)
-	b.server = b.newServer(set)
-	b.offer(set, nil)
+	b.server = server.New(b.newPipeline(tools), server.Config{
+		Name:           options.Name,
+		Version:        options.Version,
+		Limits:         options.Limits,
+		ForwardHeaders: options.ForwardHeaders,
+		Structured:     options.Structured,
+		ApprovalKey:    options.ApprovalKey,
+		Settings:       options.Settings,
+		Logger:         options.Logger,
+	})
 	return b, nil
 }
 
 // Reload serves another catalog and tells clients if the tool list changes.
 // Calls in flight finish on the old one, which also stays if there is an error.
 func (b *Bridge) Reload(cat *catalog.Catalog) error {
-	set, err := b.newToolset(cat, b.current.Load().api)
+	tools, err := b.newToolset(cat, b.pipeline().tools.API)
 	if err != nil {
 		return err
 	}
-	old := b.current.Swap(set)
-	b.offer(set, old)
-	if !reflect.DeepEqual(old.listed(), set.listed()) {
-		b.announceTools()
-	}
+	b.server.Replace(b.newPipeline(tools))
 	return nil
 }
 
-// Close releases the audit log and the files folder.
+// Close releases the audit log and the held answers.
 func (b *Bridge) Close() error {
-	var err error
-	if b.files != nil {
-		err = b.files.Close()
+	b.held.Clear()
+	if b.audit == nil {
+		return nil
 	}
-	if b.audit != nil {
-		err = errors.Join(err, b.audit.Close())
-	}
-	return err
+	return b.audit.Close()
 }
 
 // Server returns the MCP server. Tools that are added to it are served beside
 // the catalog's, but outside its filters, approvals and audit log.
-func (b *Bridge) Server() *mcp.Server { return b.server }
+func (b *Bridge) Server() *mcp.Server { return b.server.MCP }
 
 // Handler serves the MCP server over streamable HTTP at /mcp.
 func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Handler, error) {
-	if len(b.forwarded(http.Header{"Authorization": {"any"}})) > 0 && !o.NoAuth {
-		return nil, errors.New("the Authorization header opens the bridge and is never forwarded; have callers use another, as in --forward-header X-Api-Authorization=Authorization")
+	for name := range b.options.ForwardHeaders {
+		if strings.EqualFold(name, "Authorization") && !o.NoAuth {
+			return nil, catalog.SetForwardHeaders.Errorf("the Authorization header opens the bridge and is never forwarded; have callers use another")
+		}
 	}
-	return transport.Handler(ctx, b.server, o)
+	return transport.Handler(ctx, b.Server(), o)
 }
 
 // BaseURL returns where the API is, or "" if that is not known.
 func (b *Bridge) BaseURL() string {
-	server, err := b.current.Load().api.Server("")
+	address, err := b.pipeline().tools.API.Server("")
 	if err != nil {
 		return ""
 	}
-	return catalog.Display(server)
+	return catalog.Display(address)
 }
 
 // HTTPClient returns a client that adds the credentials to requests for the
 // API's origin, for use with a generated typed client.
 func (b *Bridge) HTTPClient() *http.Client {
-	return &http.Client{Transport: b.current.Load().api, CheckRedirect: catalog.StayOnOrigin, Timeout: b.options.Limits.StreamTimeout}
+	return &http.Client{Transport: b.pipeline().tools.API, CheckRedirect: catalog.StayOnOrigin, Timeout: b.options.Limits.StreamTimeout}
 }
 
-// Call runs a tool without a session. One that needs approval is refused.
+// Call runs a tool. Given the context of a hand-written tool, it runs for that
+// tool's caller: under their name, with their forwarded credential, and asking
+// their person. Otherwise a call that needs approval is refused.
 func (b *Bridge) Call(ctx context.Context, name string, arguments json.RawMessage) Result {
-	return b.newCall().dispatch(ctx, name, arguments)
+	return b.pipeline().Call(ctx, &call.Call{Name: name, Arguments: arguments, Caller: b.server.Caller(ctx)})
 }
 
 // Preview returns the requests that a call would send, with secrets masked.
 func (b *Bridge) Preview(name string, arguments json.RawMessage) (string, error) {
-	c := b.newCall()
-	t, values, err := c.check(name, arguments)
-	if err != nil {
-		return "", errors.New(c.mask(err.Error()))
-	}
-	return c.preview(t, values)
+	ctx := context.Background()
+	return b.pipeline().preview(ctx, &call.Call{Name: name, Arguments: arguments, Caller: b.server.Caller(ctx)})
 }
 
 // Search returns what the tool search_tools answers, in any mode.
-func (b *Bridge) Search(query string) string { return b.current.Load().index().Answer(query) }
+func (b *Bridge) Search(query string) string { return b.pipeline().index().Answer(query) }
 
 // Catalog returns the catalog being served.
-func (b *Bridge) Catalog() *catalog.Catalog { return b.current.Load().catalog }
+func (b *Bridge) Catalog() *catalog.Catalog { return b.pipeline().Catalog() }
 
 // Tools returns the tools that the filters leave, listed or not.
-func (b *Bridge) Tools() []*catalog.Tool { return b.current.Load().served }
+func (b *Bridge) Tools() []*catalog.Tool { return b.pipeline().Served() }
 
-// Listed returns the catalog's part of the MCP tool list.
-func (b *Bridge) Listed() []*mcp.Tool { return b.current.Load().listed() }
+// Listed returns the bridge's part of the MCP tool list.
+func (b *Bridge) Listed() []*mcp.Tool { return b.pipeline().Listed() }
 
 // Definition returns one tool as MCP would list it, in any mode.
-func (b *Bridge) Definition(name string) (*mcp.Tool, error) {
-	set := b.current.Load()
-	t := set.searchTools[name]
-	if t == nil {
-		var err error
-		if t, err = set.find(name); err != nil {
-			return nil, err
-		}
-	}
-	return t.prepared().definition, nil
-}
+func (b *Bridge) Definition(name string) (*mcp.Tool, error) { return b.pipeline().definition(name) }

@@ -68,5 +68,5 @@ func ExampleBridge_Handler() {
 	defer session.Close()
 	list, _ := session.ListTools(context.Background(), nil)
 	fmt.Println(len(list.Tools), "tools")
-	// Output: 39 tools
+	// Output: 40 tools
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -22,6 +25,9 @@ type Options struct {
 	// BaseURL replaces the document's servers.
 	BaseURL     string
 	Credentials Credentials
+	// Headers are constants that go with every request, such as a version. One
+	// that holds a secret belongs in Credentials.
+	Headers map[string]string
 	// ForwardHeaders maps a header of an HTTP caller's request to the header
 	// in which its value goes on to the API.
 	ForwardHeaders map[string]string
@@ -43,6 +49,12 @@ type Options struct {
 	// Audit is a file to which each request is appended.
 	Audit string
 
+	// OneShot says that the program ends after one call. An answer that cannot be
+	// fetched again is then given whole, since holding its rest would be of no use.
+	OneShot bool
+
+	// Hints tell the model, in errors, how this program's user changes a setting.
+	Hints catalog.Hints
 	// Settings, if set, is offered as a JSON resource. It must hold no secret.
 	Settings []byte
 	// Logger hears of failed calls and of flaws in the document. The default
@@ -69,6 +81,14 @@ const (
 	Search Mode = "search"
 )
 
+// search is nil where the API's size decides.
+func (m Mode) search() *bool {
+	if m == Auto {
+		return nil
+	}
+	return new(m == Search)
+}
+
 // Confirm says which calls need a person's approval.
 type Confirm string
 
@@ -79,40 +99,74 @@ const (
 	ConfirmWrites      Confirm = "writes"
 )
 
-// Limits bounds each call. A zero field has the value in DefaultLimits.
-type Limits struct {
-	// Timeout covers one request with its retries. If set, it also replaces
-	// the time-outs in x-mcp.
-	Timeout time.Duration
-	// StreamTimeout covers a whole stream or job, and StreamIdle a silence.
-	StreamTimeout, StreamIdle time.Duration
-	// MaxChars bounds a result with its notes.
-	MaxChars int
-	// StreamMaxChunks and StreamMaxBytes bound a stream's text instead.
-	StreamMaxChunks, StreamMaxBytes int
+func (c Confirm) covers(write *catalog.Tool) bool {
+	return c == ConfirmWrites || c == ConfirmDestructive && write.Destructive
 }
+
+// Limits bounds each call: its Timeout and MaxChars, and for a stream or job its
+// StreamTimeout, StreamIdle, StreamMaxChunks and StreamMaxBytes. A zero field has
+// the value in DefaultLimits.
+type Limits = call.Limits
 
 // DefaultLimits returns the limits that apply where none is set.
 func DefaultLimits() Limits {
-	return Limits{15 * time.Second, 120 * time.Second, 30 * time.Second, 50_000, 1000, 1 << 20}
+	return Limits{
+		Timeout:         call.DefaultTimeout,
+		StreamTimeout:   120 * time.Second,
+		StreamIdle:      30 * time.Second,
+		MaxChars:        50_000,
+		StreamMaxChunks: 1000,
+		StreamMaxBytes:  1 << 20,
+	}
 }
 
+// complete fills in the defaults and checks the result.
 func (o *Options) complete() error {
-	l, d := &o.Limits, DefaultLimits()
-	l.StreamTimeout, l.StreamIdle = cmp.Or(l.StreamTimeout, d.StreamTimeout), cmp.Or(l.StreamIdle, d.StreamIdle)
-	l.MaxChars = cmp.Or(l.MaxChars, d.MaxChars)
-	l.StreamMaxChunks, l.StreamMaxBytes = cmp.Or(l.StreamMaxChunks, d.StreamMaxChunks), cmp.Or(l.StreamMaxBytes, d.StreamMaxBytes)
-	o.Name, o.Version = cmp.Or(o.Name, "logos-mcp"), cmp.Or(o.Version, "0")
-	o.Mode, o.Confirm = cmp.Or(o.Mode, Auto), cmp.Or(o.Confirm, ConfirmNone)
+	// Timeout stays zero, so that a tool's own can count.
+	limits, defaults := &o.Limits, DefaultLimits()
+	limits.StreamTimeout = cmp.Or(limits.StreamTimeout, defaults.StreamTimeout)
+	limits.StreamIdle = cmp.Or(limits.StreamIdle, defaults.StreamIdle)
+	limits.MaxChars = cmp.Or(limits.MaxChars, defaults.MaxChars)
+	limits.StreamMaxChunks = cmp.Or(limits.StreamMaxChunks, defaults.StreamMaxChunks)
+	limits.StreamMaxBytes = cmp.Or(limits.StreamMaxBytes, defaults.StreamMaxBytes)
+	o.Name = cmp.Or(o.Name, "logos-mcp")
+	o.Version = cmp.Or(o.Version, "0")
+	o.Mode = cmp.Or(o.Mode, Auto)
+	o.Confirm = cmp.Or(o.Confirm, ConfirmNone)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.HTTPClient == nil {
 		o.HTTPClient = &http.Client{Transport: upstream.NewTransport()}
 	}
+	if err := o.completeFiles(); err != nil {
+		return fmt.Errorf("the files folder: %w", err)
+	}
+	return o.check()
+}
+
+// completeFiles keeps only the folder's path, since the folder may be replaced.
+func (o *Options) completeFiles() error {
+	if o.Files == "" {
+		return nil
+	}
+	path, err := filepath.Abs(o.Files)
+	if err != nil {
+		return err
+	}
+	o.Files = path
+	folder, err := os.OpenRoot(path)
+	if err != nil {
+		return err
+	}
+	return folder.Close()
+}
+
+func (o *Options) check() error {
 	for from, to := range o.ForwardHeaders {
 		if from == "" || to == "" || strings.ContainsAny(from+to, ": ") || slices.Contains([]string{"host", "content-length", "content-type"}, strings.ToLower(to)) {
 			return fmt.Errorf("the header %q cannot be forwarded as %q", from, to)
 		}
 	}
+	l := o.Limits
 	switch {
 	case min(l.Timeout, l.StreamTimeout, l.StreamIdle) < 0 || min(l.MaxChars, l.StreamMaxChunks, l.StreamMaxBytes) < 0:
 		return errors.New("a limit cannot be negative")

@@ -79,7 +79,8 @@ func TestResourceAnswers(t *testing.T) {
 		{"image/png", "\x89PNG\x00" + officeKey, "withheld"},
 		{"text/plain", "", "text/plain "},
 		{"text/event-stream", "data: a\n\ndata: b\n\n", " a\nb"},
-		{"text/event-stream", "data: a\n\ndata: b\n\ndata: c\n\n", "longer than the stream limits"},
+		{"text/event-stream", "data: a\n\ndata: b\n\ndata: c\n\n", " a\nb\nc"},
+		{"text/event-stream", strings.Repeat("data: "+strings.Repeat("x", 1<<20)+"\n\n", 8), "is incomplete"},
 	} {
 		o.answer(c[0], c[1])
 		got := v.read("office://notes/1")
@@ -91,7 +92,7 @@ func TestResourceAnswers(t *testing.T) {
 		_, _ = w.Write([]byte("1\n2\n3\n"))
 		w.(http.Flusher).Flush() // so that its length is not stated
 	}
-	o.has(v.read("office://notes/1"), "longer than the stream limits")
+	o.has(v.read("office://notes/1"), "[1,2,3]")
 	for status, want := range map[int]string{404: "Resource not found", 403: "HTTP 403: no [masked]"} {
 		o.api = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no "+officeKey, status) }
 		o.has(v.read("office://notes/1"), "protocol error", want)

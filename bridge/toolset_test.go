@@ -155,7 +155,7 @@ func TestAHiddenToolCannotBeReached(t *testing.T) {
 
 func TestSearchMode(t *testing.T) {
 	session := connect(t, mirrored(t, shop, bridge.Options{Mode: bridge.Search}))
-	if got, want := listedNames(t, session), "search_tools describe_tool call_read call_write list_stock overview reorder"; got != want {
+	if got, want := listedNames(t, session), "search_tools describe_tool call_read call_write list_stock overview reorder read_answer"; got != want {
 		t.Errorf("lists %q, want %q", got, want)
 	}
 	for _, c := range [][3]string{

@@ -1,148 +1,77 @@
-// Package compound runs several tools as one.
+// Package compound is the handler that runs several tools as one.
 package compound
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// Call runs one part's tool and returns its whole result as JSON.
-type Call func(ctx context.Context, part catalog.Part, arguments json.RawMessage) (string, error)
-
-// An Outcome is one part's JSON result, or why it has none.
-type Outcome struct {
-	catalog.Part
-	JSON string
-	Err  error
+// A Runner runs the compounds of one API.
+type Runner struct {
+	// Enter is the pipeline's door, which every part goes through.
+	Enter call.Handler
+	// Tool returns the tool that a part names.
+	Tool func(name string) *catalog.Tool
 }
 
-// Outcomes are in the order of the parts.
-type Outcomes []Outcome
-
-// Run calls the parts, each as soon as those that it waits for are done.
-func Run(ctx context.Context, parts []catalog.Part, arguments string, call Call) Outcomes {
-	outcomes := make(Outcomes, len(parts))
+// Handle calls the parts, each as soon as those that it waits for are done. The
+// whole has failed if a write did not succeed, or nothing did.
+func (r Runner) Handle(ctx context.Context, c *call.Call) (*call.Answer, error) {
+	parts := c.Tool.Parts
+	outcomes := make([]call.Part, len(parts))
 	done := make([]chan struct{}, len(parts))
 	var all sync.WaitGroup
 	for i, part := range parts {
 		done[i] = make(chan struct{})
 		all.Go(func() {
 			defer close(done[i])
-			var earlier Outcomes
+			var earlier []call.Part
 			for j, other := range parts[:i] {
 				if part.Write || other.Write || slices.Contains(part.After, other.Key) {
 					<-done[j]
 					earlier = append(earlier, outcomes[j])
 				}
 			}
-			outcomes[i].Part = part
-			outcomes[i].JSON, outcomes[i].Err = run(ctx, part, arguments, earlier, call)
+			outcomes[i] = r.run(ctx, c, part, earlier)
 		})
 	}
 	all.Wait()
-	return outcomes
+	return &call.Answer{Form: call.JSON, Parts: outcomes}, failure(c.Tool, outcomes)
 }
 
-func run(ctx context.Context, part catalog.Part, arguments string, earlier Outcomes, call Call) (string, error) {
-	for _, o := range earlier {
-		if o.Err != nil && (part.Write || slices.Contains(part.After, o.Key)) {
-			return "", fmt.Errorf("not run, because %s failed", o.Key)
+func (r Runner) run(ctx context.Context, c *call.Call, part catalog.Part, earlier []call.Part) call.Part {
+	for _, other := range earlier {
+		if other.Err != nil && (part.Write || slices.Contains(part.After, other.Key)) {
+			return call.Part{Key: part.Key, Err: fmt.Errorf("not run, because %s failed", other.Key)}
 		}
 	}
-	filled, err := Arguments(part, arguments, earlier)
+	child, err := r.CallFor(c, part, earlier)
 	if err != nil {
-		return "", fmt.Errorf("not run: %w", err)
+		return call.Part{Key: part.Key, Err: fmt.Errorf("not run: %w", err)}
 	}
-	return call(ctx, part, filled)
+	answer, err := r.Enter(ctx, child)
+	return call.Part{Key: part.Key, Call: child, Answer: answer, Err: err}
 }
 
-// Arguments returns a part's arguments with their references filled in. One
-// to an argument that was not given is left out.
-func Arguments(part catalog.Part, arguments string, earlier Outcomes) (json.RawMessage, error) {
-	var problems []error
-	var fill func(template gjson.Result) string
-	fill = func(template gjson.Result) string {
-		source, path, _ := strings.Cut(template.Str, ".")
-		switch {
-		case template.Type == gjson.JSON:
-			return fillMembers(template, fill)
-		case strings.HasPrefix(source, "$$"):
-			return quote(template.Str[1:])
-		case source == "$args":
-			return gjson.Get(arguments, path).Raw
-		case source == "$parts":
-			found := earlier.get(path)
-			if found == "" {
-				problems = append(problems, fmt.Errorf("nothing is at %s", template.Str))
-			}
-			return found
-		}
-		return template.Raw
-	}
-	filled := fill(gjson.ParseBytes(part.Arguments))
-	return json.RawMessage(filled), errors.Join(problems...)
-}
-
-func fillMembers(template gjson.Result, fill func(gjson.Result) string) string {
-	var members []string
-	for key, value := range template.ForEach {
-		if filled := fill(value); filled != "" && template.IsObject() {
-			members = append(members, key.Raw+":"+filled)
-		} else if filled != "" {
-			members = append(members, filled)
+// failure takes its kind from the first part that failed.
+func failure(tool *catalog.Tool, outcomes []call.Part) error {
+	var failures []error
+	writeFailed := false
+	for i, outcome := range outcomes {
+		if outcome.Err != nil {
+			failures = append(failures, outcome.Err)
+			writeFailed = writeFailed || tool.Parts[i].Write
 		}
 	}
-	if template.IsObject() {
-		return "{" + strings.Join(members, ",") + "}"
+	if !writeFailed && len(failures) < len(outcomes) {
+		return nil
 	}
-	return "[" + strings.Join(members, ",") + "]"
-}
-
-func (all Outcomes) get(path string) string {
-	key, rest, deeper := strings.Cut(path, ".")
-	for _, o := range all {
-		if o.Key == key && deeper {
-			return gjson.Get(o.JSON, rest).Raw
-		} else if o.Key == key {
-			return o.JSON
-		}
-	}
-	return ""
-}
-
-// JSON returns one object with each part's result, or error, under its key.
-func (all Outcomes) JSON() string {
-	members := make([]string, len(all))
-	for i, o := range all {
-		if o.Err != nil {
-			o.JSON = `{"error":` + quote(o.Err.Error()) + "}"
-		}
-		members[i] = quote(o.Key) + ":" + o.JSON
-	}
-	return "{" + strings.Join(members, ",") + "}"
-}
-
-// Err returns the first failure if the whole has failed: a write did not
-// succeed, or nothing did.
-func (all Outcomes) Err() error {
-	failed := slices.DeleteFunc(slices.Clone(all), func(o Outcome) bool { return o.Err == nil })
-	if len(failed) == len(all) || slices.ContainsFunc(failed, func(o Outcome) bool { return o.Write }) {
-		return failed[0].Err
-	}
-	return nil
-}
-
-func quote(s string) string {
-	quoted, _ := jsontext.AppendQuote(nil, s)
-	return string(quoted)
+	first := call.Classify(failures[0])
+	return &call.Error{Kind: first.Kind, Status: first.Status, Err: errors.New(tool.Name + " failed")}
 }

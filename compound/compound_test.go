@@ -8,7 +8,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func read(key, arguments string, after ...string) catalog.Part {
@@ -21,13 +23,32 @@ func write(key, arguments string, after ...string) catalog.Part {
 	return part
 }
 
-// echo takes a second and answers with its arguments; the part "bad" fails.
-func echo(_ context.Context, part catalog.Part, arguments json.RawMessage) (string, error) {
+// echo takes a second and answers with its arguments. The part "bad" fails, and
+// "cut" is incomplete.
+func echo(_ context.Context, c *call.Call) (*call.Answer, error) {
 	time.Sleep(time.Second)
-	if part.Key == "bad" {
-		return "", errors.New("down")
+	if c.Name == "bad" {
+		return nil, errors.New("down")
 	}
-	return string(arguments), nil
+	return &call.Answer{Form: call.JSON, Body: string(c.Arguments), Partial: c.Name == "cut"}, nil
+}
+
+// runParts returns each part's answer or error under its key. Every tool has the
+// query parameter "filter", and takes all else in its body.
+func runParts(ctx context.Context, parts []catalog.Part) (string, error) {
+	tool := &catalog.Tool{Detail: catalog.Ready(&catalog.Detail{Args: []catalog.Arg{{Name: "filter", In: catalog.Query}}})}
+	c := &call.Call{Tool: &catalog.Tool{Parts: parts}}
+	c.Arguments = json.RawMessage(`{"id":9007199254740993,"deep":[null],"sly":"$args.id","rows":[{"id":1},{}]}`)
+	answer, err := Runner{Enter: echo, Tool: func(string) *catalog.Tool { return tool }}.Handle(ctx, c)
+	joined := tree.NewObject()
+	for _, part := range answer.Parts {
+		if part.Err != nil {
+			joined.Ensure(part.Key).Set("error", tree.Text(part.Err.Error()))
+		} else {
+			joined.Set(part.Key, tree.Raw(part.Answer.Body))
+		}
+	}
+	return joined.String(), err
 }
 
 func TestRun(t *testing.T) {
@@ -55,14 +76,22 @@ func TestRun(t *testing.T) {
 		"no write follows a failure": {
 			[]catalog.Part{write("a", `{}`), read("bad", `{}`), write("c", `{}`)},
 			`{"a":{},"bad":{"error":"down"},"c":{"error":"not run, because bad failed"}}`, 2, true},
+		"an incomplete answer feeds nothing": {
+			[]catalog.Part{read("cut", `{"n":1}`), write("b", `{"n":"$parts.cut.n"}`, "cut")},
+			`{"cut":{"n":1},"b":{"error":"not run: the answer of cut is incomplete"}}`, 1, true},
+		"null and [] are data in a body": {
+			[]catalog.Part{read("a", `{"x":null,"y":[]}`), write("b", `{"x":"$parts.a.x","y":"$parts.a.y"}`, "a")},
+			`{"a":{"x":null,"y":[]},"b":{"x":null,"y":[]}}`, 2, false},
+		"a list is taken whole or not at all": {
+			[]catalog.Part{write("a", `{"filter":"$args.rows.id"}`)}, `{"a":{"error":"not run: not every item has $args.rows.id"}}`, 0, true},
 		"all parts fail": {[]catalog.Part{read("bad", `{}`)}, `{"bad":{"error":"down"}}`, 1, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				began := time.Now()
-				outcomes := Run(t.Context(), c.parts, `{"id":9007199254740993,"deep":[null],"sly":"$args.id"}`, echo)
-				if got := outcomes.JSON(); got != c.want || time.Since(began) != c.seconds*time.Second || (outcomes.Err() != nil) != c.fails {
-					t.Errorf("got %s after %v with error %v, want %s", got, time.Since(began), outcomes.Err(), c.want)
+				got, err := runParts(t.Context(), c.parts)
+				if got != c.want || time.Since(began) != c.seconds*time.Second || (err != nil) != c.fails {
+					t.Errorf("got %s after %v with error %v, want %s", got, time.Since(began), err, c.want)
 				}
 			})
 		})

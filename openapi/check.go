@@ -40,15 +40,18 @@ func (c *compiler) checkExtension(op *operation, resources map[string]bool) erro
 			return fmt.Errorf("resource: %w", err)
 		}
 	}
+	if err := c.checkPaths(op); err != nil {
+		return err
+	}
 	if x.Poll != nil {
-		if err := c.checkPoll(x.Poll); err != nil {
+		if err := c.checkPoll(op.tool, x.Poll); err != nil {
 			return fmt.Errorf("poll: %w", err)
 		}
 	}
 	return nil
 }
 
-func (c *compiler) checkPoll(poll *catalog.Poll) error {
+func (c *compiler) checkPoll(starter *catalog.Tool, poll *catalog.Poll) error {
 	if poll.Tool == "" || poll.Status == "" || len(poll.Running) == 0 || len(poll.Arguments) == 0 {
 		return errors.New("it needs tool, arguments, status and running")
 	}
@@ -61,12 +64,27 @@ func (c *compiler) checkPoll(poll *catalog.Poll) error {
 		case name == poll.Tool && !tool.ReadOnly:
 			return fmt.Errorf("%s is not read-only, so it cannot be called again and again", name)
 		default:
-			if err := hasArguments(tool, arguments); err != nil {
+			if err := hasArguments(tool, append(sharedHeaders(tool, starter), arguments...)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// sharedHeaders names the header parameters that a poll takes over from the call
+// that started the job.
+func sharedHeaders(tool, starter *catalog.Tool) []string {
+	var names []string
+	for _, a := range tool.Detail().Args {
+		isSame := func(other catalog.Arg) bool {
+			return other.In == catalog.Header && strings.EqualFold(other.Wire, a.Wire)
+		}
+		if a.In == catalog.Header && slices.ContainsFunc(starter.Detail().Args, isSame) {
+			names = append(names, a.Name)
+		}
+	}
+	return names
 }
 
 // hasArguments checks that the names are all that a call of the tool needs.

@@ -80,16 +80,43 @@ func newPart(x named[partExtension], target, compound *catalog.Tool) (catalog.Pa
 		names = append(names, m.Key)
 	}
 	for _, reference := range references(arguments) {
-		steps := append(strings.Split(reference, "."), "")
-		switch {
-		case steps[0] == "$args" && slices.ContainsFunc(compound.Detail().Args, func(a catalog.Arg) bool { return a.Name == steps[1] }):
-		case steps[0] == "$parts" && slices.ContainsFunc(compound.Parts, func(p catalog.Part) bool { return p.Key == steps[1] }):
-			part.After = append(part.After, steps[1])
-		default:
+		path, err := tree.ParsePath(reference)
+		if err != nil {
+			return part, err
+		}
+		if namesArgument(path, compound) {
+			continue
+		}
+		keys := partsNamed(path, compound)
+		if keys == nil {
 			return part, fmt.Errorf("%q names neither an argument ($args.NAME) nor an earlier part ($parts.KEY); write $$ for a literal $", reference)
 		}
+		part.After = append(part.After, keys...)
 	}
 	return part, hasArguments(target, names)
+}
+
+func namesArgument(path tree.Path, compound *catalog.Tool) bool {
+	return slices.ContainsFunc(compound.Detail().Args, func(a catalog.Arg) bool { return leadsInto(path, "$args", a.Name) })
+}
+
+// partsNamed gives more than one key only where keys hold dots.
+func partsNamed(path tree.Path, compound *catalog.Tool) []string {
+	var keys []string
+	for _, part := range compound.Parts {
+		if leadsInto(path, "$parts", part.Key) {
+			keys = append(keys, part.Key)
+		}
+	}
+	return keys
+}
+
+func leadsInto(path tree.Path, source, key string) bool {
+	if len(path) < 2 || path[0].Key != source || path[1].Kind == tree.AnyKey {
+		return false
+	}
+	_, leads := path[1:].After(tree.Key(key))
+	return leads
 }
 
 func references(n *tree.Node) []string {

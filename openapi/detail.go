@@ -3,12 +3,10 @@ package openapi
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
-	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func (c *compiler) detail(op *operation) *catalog.Detail {
@@ -18,6 +16,8 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 	detail := &catalog.Detail{
 		Description: c.description(op), Input: listed, Body: in.body,
 		Accept:   c.accept(op),
+		Headers:  c.responseHeaders(op),
+		Files:    c.fileTypes(op),
 		Server:   cmp.Or(c.doc.Server(op.Node), c.doc.Server(op.Item)),
 		Security: c.security(op),
 		Timeout:  time.Duration(x.Timeout), Fields: x.Fields, Stream: x.Stream, Poll: x.Poll,
@@ -48,36 +48,4 @@ func (c *compiler) shapes(op *operation) *catalog.Shapes {
 		}
 	}
 	return shapes
-}
-
-// accept asks for JSON where it is offered, beside any stream. Other types come
-// second, and only if they are a web page or their response has no JSON.
-func (c *compiler) accept(op *operation) string {
-	var json string
-	var streams, others []string
-	for _, response := range c.doc.Successes(op.Operation) {
-		offers := response.Value.Get("content").Members()
-		hasJSON := slices.ContainsFunc(offers, func(m tree.Member) bool { return catalog.FormatOf(m.Key) == catalog.JSON })
-		for _, offer := range offers {
-			switch mediaType := strings.TrimSpace(offer.Key); {
-			case strings.Contains(mediaType, "*/") || !strings.Contains(mediaType, "/") || strings.ContainsAny(mediaType, "\r\n"):
-			case strings.HasPrefix(mediaType, "text/event-stream"):
-				streams = []string{mediaType}
-			case formatOf(mediaType) == catalog.JSON && !strings.Contains(mediaType, "*"):
-				if json == "" || mediaType == "application/json" {
-					json = mediaType
-				}
-			case hasJSON && !strings.HasPrefix(mediaType, "text/html"):
-			case len(others) < 16 && !slices.Contains(others, mediaType):
-				others = append(others, mediaType)
-			}
-		}
-	}
-	if json == "" {
-		return strings.Join(append(others, streams...), ", ")
-	}
-	for i := range others {
-		others[i] += ";q=0.5"
-	}
-	return strings.Join(slices.Concat([]string{json}, streams, others), ", ")
 }

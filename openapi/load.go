@@ -42,6 +42,8 @@ type compiler struct {
 	tools map[string]*catalog.Tool
 	// repeats counts the operations that have each paragraph of boilerplate.
 	repeats func() map[string]int
+	// takesIfMatch reports whether any write has that parameter.
+	takesIfMatch func() bool
 
 	mu                  sync.Mutex // guards the converters
 	requests, responses *schema.Converter
@@ -78,6 +80,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		}
 	}
 	c.repeats = sync.OnceValue(func() map[string]int { return countBoilerplate(operations) })
+	c.takesIfMatch = sync.OnceValue(func() bool { return c.anyTakesIfMatch(operations) })
 	extension, err := readRootExtension(root.Get("x-mcp"))
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -32,7 +32,7 @@ func (s *settings) effective() []setting {
 	}
 	for _, variable := range s.secretVariables() {
 		if getenv(variable) != "" {
-			all = append(all, setting{"secret", upstream.Masked, s.describeSource(variable)})
+			all = append(all, setting{"secret", secret.Masked, s.describeSource(variable)})
 		}
 	}
 	return all
@@ -54,7 +54,7 @@ func showable(flag, value string) string {
 	_, variable := splitVariable(value)
 	isURL, isVariable := catalog.IsURL(value) || strings.HasSuffix(flag, "-url"), strings.HasSuffix(flag, "-env")
 	if isURL && strings.ContainsAny(value, "@?") || isVariable && value != "" && (variable == "" || checkVariable(variable) != nil) {
-		return upstream.Masked
+		return secret.Masked
 	}
 	return value
 }

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/bridge/internal/setup"
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -73,15 +73,15 @@ func (s *settings) describeRemote(entry *setup.Entry, address string) error {
 // checkWritable refuses a value that holds a known secret, and a URL with a
 // user or with a parameter that is named like a secret.
 func (s *settings) checkWritable(flag, value string) error {
-	var secrets upstream.Secrets
+	var secrets secret.List
 	for _, variable := range append(s.secretVariables(), tokenVariable) {
 		secrets = secrets.With(getenv(variable))
 	}
-	secret := secrets.Mask(value) != value
+	isSecret := secrets.Mask(value) != value
 	if u, err := url.Parse(value); err == nil && catalog.IsURL(value) {
-		secret = secret || u.User != nil || regexp.MustCompile(`(?i)(key|token|secret|password|sig|signature)=[^&]`).MatchString(u.RawQuery)
+		isSecret = isSecret || u.User != nil || regexp.MustCompile(`(?i)(key|token|secret|password|sig|signature)=[^&]`).MatchString(u.RawQuery)
 	}
-	if secret {
+	if isSecret {
 		return fmt.Errorf("--%s holds a secret, which would be written to the file; pass it in a variable: --key-env or --header-env, or %s for --url", flag, tokenVariable)
 	}
 	return nil

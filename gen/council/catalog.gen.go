@@ -626,6 +626,7 @@ func detailHealth() *catalog.Detail {
 		Description: "Latest health check, with overall status and failed checks. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetHealth,
 	}
@@ -646,6 +647,7 @@ func detailGpu() *catalog.Detail {
 		Description: "GPU memory, temperature and loaded models. Null if there is no reading yet.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetGPU,
 	}
@@ -656,6 +658,7 @@ func detailInfrastructure() *catalog.Detail {
 		Description: "State of Docker containers and systemd timers.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetInfrastructure,
 	}
@@ -666,6 +669,7 @@ func detailCost() *catalog.Detail {
 		Description: "LLM spending today, on average and by model. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetCost,
 	}
@@ -676,6 +680,7 @@ func detailDrift() *catalog.Detail {
 		Description: "Where the documentation disagrees with the running system. Null if there is no report yet.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetDrift,
 	}
@@ -696,6 +701,7 @@ func detailBriefing() *catalog.Detail {
 		Description: "The latest daily briefing and its action items. Null if there is none yet.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetBriefing,
 	}
@@ -706,6 +712,7 @@ func detailGoals() *catalog.Detail {
 		Description: "The operator's goals, their progress, and which are stale.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetGoals,
 	}
@@ -726,6 +733,7 @@ func detailWorkspace() *catalog.Detail {
 		Description: "What the operator is doing at the desk: app, activity, presence and gear. Empty if unknown.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetWorkspace,
 	}
@@ -736,6 +744,7 @@ func detailAccommodations() *catalog.Detail {
 		Description: "Ways the system adapts to the operator's attention and energy, active or not. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetAccommodations,
 	}
@@ -790,6 +799,7 @@ func detailNudges() *catalog.Detail {
 		Description: "Suggested next actions, each with a priority and a source_id.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindListNudges,
 	}
@@ -844,6 +854,7 @@ func detailAgents() *catalog.Detail {
 		Description: "Available agents with their commands, flags and models; not whether they are running.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindListAgents,
 	}
@@ -890,6 +901,7 @@ func detailScout() *catalog.Detail {
 		Description: "Technology scan, rating each component adopt, evaluate, monitor or current-best. Null if there is none yet.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetScout,
 	}
@@ -1036,6 +1048,7 @@ func detailReadiness() *catalog.Detail {
 		Description: "How complete the operator's profile is, and its gaps. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetReadiness,
 	}

@@ -438,6 +438,7 @@ func detailGetStatus() *catalog.Detail {
 		Description: "Get the service status",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetStatus,
 	}
@@ -448,6 +449,7 @@ func detailBriefing() *catalog.Detail {
 		Description: "The latest management briefing and its action items. Null if there is none yet.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetBriefing,
 	}
@@ -458,6 +460,7 @@ func detailGoals() *catalog.Detail {
 		Description: "The manager's own goals, and which are stale. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetGoals,
 	}
@@ -468,6 +471,7 @@ func detailManagement() *catalog.Detail {
 		Description: "People with their 1:1s and load, plus coaching and feedback follow-ups. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetManagement,
 	}
@@ -478,6 +482,7 @@ func detailTeamHealth() *catalog.Detail {
 		Description: "Each team's members and load, and whether it is falling behind. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetTeamHealth,
 	}
@@ -488,6 +493,7 @@ func detailOkrs() *catalog.Detail {
 		Description: "Quarterly objectives and key results, and which are at risk. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetOKRs,
 	}
@@ -498,6 +504,7 @@ func detailSmartGoals() *catalog.Detail {
 		Description: "Team members' individual SMART goals, and which are overdue. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetSmartGoals,
 	}
@@ -508,6 +515,7 @@ func detailIncidents() *catalog.Detail {
 		Description: "Incidents, open and closed, and which lack a postmortem. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetIncidents,
 	}
@@ -518,6 +526,7 @@ func detailPostmortemActions() *catalog.Detail {
 		Description: "Follow-up actions from postmortems, with owners and due dates. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetPostmortemActions,
 	}
@@ -528,6 +537,7 @@ func detailReviewCycles() *catalog.Detail {
 		Description: "Performance reviews, their due dates and missing peer feedback. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetReviewCycles,
 	}
@@ -538,6 +548,7 @@ func detailStatusReports() *catalog.Detail {
 		Description: "When status reports were written and whether one is due; not their text. Null if the cache is cold.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindGetStatusReports,
 	}
@@ -548,6 +559,7 @@ func detailNudges() *catalog.Detail {
 		Description: "Suggested next management actions, each with a priority and a source_id.",
 		Input:       []byte(`{"type":"object","properties":{}}`),
 		Accept:      "application/json",
+		Headers:     []string{"X-Cache-Age"},
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindListNudges,
 	}

@@ -15,6 +15,10 @@ type Detail struct {
 	Body  *Body
 	// Accept is the Accept header that the responses call for.
 	Accept string
+	// Headers lists the response headers that are shown in notes.
+	Headers []string
+	// Files lists the media types, or ranges, in which the answer is a file.
+	Files []string
 	// Server is the operation's or path's own server, if it has one.
 	Server string
 	// Security lists alternatives, each the names of schemes needed together.
@@ -33,6 +37,16 @@ type Detail struct {
 	Bind Binding
 }
 
+// Streams reports whether the document says that an answer may be a stream or a job.
+func (d *Detail) Streams() bool {
+	for mediaType := range strings.SplitSeq(d.Accept, ",") {
+		if strings.Contains(mediaType, "text/event-stream") || FormatOf(mediaType) == JSONLines {
+			return true
+		}
+	}
+	return d.Stream != nil || d.Poll != nil
+}
+
 // A Place is where an argument goes in the request.
 type Place string
 
@@ -46,6 +60,9 @@ const (
 	BodyField   Place = "field"
 	WholeBody   Place = "body"
 )
+
+// IsParameter is false for the body, and for an argument that is not sent.
+func (p Place) IsParameter() bool { return p != "" && p != BodyField && p != WholeBody }
 
 // An Arg maps one tool argument to its place in the request.
 type Arg struct {
@@ -122,7 +139,7 @@ type Stream struct {
 	Notes map[string]Event `json:"notes"`
 }
 
-// An Event selects events by Name and exact Data, and a dotted Field of their
+// An Event selects events by Name and exact Data, and a Field, which is a path into their
 // JSON data. Empty members select everything.
 type Event struct {
 	Name  string `json:"event"`
@@ -131,7 +148,7 @@ type Event struct {
 }
 
 // Poll says how to follow an answer that names a job. Status, Text, Error and
-// the values of Arguments and Notes are dotted paths into the job's record.
+// the values of Arguments and Notes are paths into the job's record.
 type Poll struct {
 	// Tool fetches the record, and Cancel stops the job; both take Arguments.
 	Tool      string            `json:"tool"`

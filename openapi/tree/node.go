@@ -277,11 +277,11 @@ func (n *Node) JSON() []byte {
 	if n == nil {
 		return nil
 	}
-	return n.appendTo(nil)
+	return n.appendTo(nil, appendCompact)
 }
 
-// String returns the node's JSON. Unlike JSON, it does not copy or compact a
-// node that was never opened.
+// String returns the node's JSON. What was never opened stays as it is spelt,
+// so a value passes through byte for byte.
 func (n *Node) String() string {
 	if n == nil {
 		return ""
@@ -289,17 +289,23 @@ func (n *Node) String() string {
 	if n.opened.Load() == nil {
 		return n.raw
 	}
-	return string(n.JSON())
+	return string(n.appendTo(nil, appendVerbatim))
 }
 
-func (n *Node) appendTo(b []byte) []byte {
-	c := n.opened.Load()
+func appendVerbatim(b []byte, raw string) []byte { return append(b, raw...) }
+
+func appendCompact(b []byte, raw string) []byte {
+	b, _ = jsontext.AppendFormat(b, raw, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return b
+}
+
+func (n *Node) appendTo(b []byte, appendUnopened func([]byte, string) []byte) []byte {
 	if n.Kind() < Array {
 		return append(b, n.raw...)
 	}
+	c := n.opened.Load()
 	if c == nil {
-		b, _ = jsontext.AppendFormat(b, n.raw, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-		return b
+		return appendUnopened(b, n.raw)
 	}
 	b = append(b, n.raw[0])
 	for i, m := range c.members {
@@ -310,7 +316,7 @@ func (n *Node) appendTo(b []byte) []byte {
 			b, _ = jsontext.AppendQuote(b, m.Key)
 			b = append(b, ':')
 		}
-		b = m.Value.appendTo(b)
+		b = m.Value.appendTo(b, appendUnopened)
 	}
 	if n.Kind() == Object {
 		return append(b, '}')

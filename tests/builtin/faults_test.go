@@ -39,7 +39,7 @@ func TestFaultsAreReadableResults(t *testing.T) {
 	}{
 		"refusal":        {"health", mocktest.Fault(404, "no such thing"), "HTTP 404: ", "no such thing", 1},
 		"long refusal":   {"health", mocktest.Fault(400, strings.Repeat("é", 9000)), "HTTP 400: ", "é…", 1},
-		"no credential":  {"health", answers(401, ""), "HTTP 401: Unauthorized", "--key-env", 1},
+		"no credential":  {"health", answers(401, ""), "HTTP 401: Unauthorized", "No credential is set", 1},
 		"busy read":      {"health", mocktest.Fault(503, "restarting"), "HTTP 503: ", "Try again", 4},
 		"busy write":     {"profile_flush", mocktest.Fault(503, "restarting"), "HTTP 503: ", "restarting", 1},
 		"slow read":      {"health", after(time.Hour, nil), "Timeout: no answer within 15s", "", 1},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -30,6 +31,8 @@ func answers(status int, body string) httpmock.Responder {
 	return httpmock.NewStringResponder(status, body).HeaderSet(http.Header{"Content-Type": {"application/json"}})
 }
 
+var heldID = regexp.MustCompile(`[A-Z2-7]{14}`)
+
 func TestQueryReadsAStream(t *testing.T) {
 	done := event{Name: "done", Data: `{"agent_used":"knowledge"}`}
 	status := event{Name: "status", Data: `{"phase":"querying"}`, After: 25 * time.Second}
@@ -50,9 +53,10 @@ func TestQueryReadsAStream(t *testing.T) {
 			want: []string{"Timeout: the stream did not end within 2m0s\nText so far:\nso far"}},
 		"at the chunk limit": {events: append(slices.Repeat([]event{delta("a")}, 1000), done), want: []string{strings.Repeat("a", 1000), "agent_type: knowledge"}},
 		"past the chunk limit": {events: slices.Repeat([]event{delta("a")}, 1001),
-			want: []string{strings.Repeat("a", 1000), "Cut: the stream was stopped at its limit of 1000 chunks, and had more."}},
+			want: []string{strings.Repeat("a", 1000), `Cut: 1000 of 1001 characters shown; next: read_answer {"id":"ID","_offset":1000}` +
+				"\nIncomplete: the stream was stopped soon after its limit of 1000 chunks, before its end."}},
 		"past the byte limit": {events: []event{delta("a" + strings.Repeat("é", 1<<19)), done},
-			want: []string{"a" + strings.Repeat("é", 1<<19-1), "Cut: the text was stopped at its limit of 1048576 bytes, and had more."}},
+			want: []string{"a" + strings.Repeat("é", 1<<19-1), `Cut: 524288 of 524289 characters shown; next: read_answer {"id":"ID","_offset":524288}` + "\nagent_type: knowledge"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -60,6 +64,7 @@ func TestQueryReadsAStream(t *testing.T) {
 				f.On("query", mocktest.Stream(c.events...))
 				began := time.Now()
 				texts, isError := f.call(t, "query", ask)
+				texts[len(texts)-1] = heldID.ReplaceAllString(texts[len(texts)-1], "ID")
 				if !slices.Equal(texts, c.want) || isError != c.isError || time.Since(began) != c.takes || len(f.sent()) != 1 {
 					t.Errorf("got %.200q (error %v) after %v and %d requests, want %.200q after %v", texts, isError, time.Since(began), len(f.sent()), c.want, c.takes)
 				}

@@ -137,7 +137,7 @@ func TestEveryToolSendsItsRequest(t *testing.T) {
 			}
 			listed = append(listed, tool.Name)
 		}
-		if names := slices.Sorted(maps.Keys(wanted)); !slices.Equal(names, slices.Sorted(slices.Values(listed))) {
+		if names := slices.AppendSeq([]string{"read_answer"}, maps.Keys(wanted)); !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(listed))) {
 			t.Errorf("%s lists %v, want %v", api, listed, names)
 		}
 		for name, want := range wanted {

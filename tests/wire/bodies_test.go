@@ -200,7 +200,7 @@ func TestUploads(t *testing.T) {
 		"folder":         path("sub").refusing("not a plain file"),
 		"missing":        path("none").refusing(`"none" cannot be read`),
 		"too large":      path("huge").refusing("128 MiB"),
-		"no folder":      post(multipartType, object("f: "+binary), `{"f":{"path":"a"}}`, "").refusing("--files DIR"),
+		"no folder":      post(multipartType, object("f: "+binary), `{"f":{"path":"a"}}`, "").refusing("HINT: files"),
 		"several": post(multipartType, object("f: {type: array, items: "+binary+"}")+", encoding: {f: {contentType: text/csv}}", `{"f":["1","2"]}`,
 			"name=\"f\"; filename=\"f\" text/csv = 1\nname=\"f\"; filename=\"f\" text/csv = 2\n"),
 		"as in 3.1": post(multipartType, object("f: {type: string, contentMediaType: application/octet-stream}"), `{"f":{"text":"a","content_type":"a/b"}}`, "name=\"f\"; filename=\"f\" a/b = a\n"),

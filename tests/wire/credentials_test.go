@@ -69,7 +69,7 @@ func TestBadCredentialsAreRefusedAtStart(t *testing.T) {
 	for reason, c := range map[string]bridge.Credentials{
 		"line break":                {Key: secret + "\n"},
 		`no security scheme "nope"`: {Keys: map[string]string{"nope": secret}},
-		"--oauth-token-url":         {OAuth: bridge.OAuth{ClientID: "id", ClientSecret: secret}},
+		"no OAuth token URL":        {OAuth: bridge.OAuth{ClientID: "id", ClientSecret: secret}},
 	} {
 		if _, err := bridge.New(load(t, scene{}.document()), credentials(c)); err == nil || !strings.Contains(err.Error(), reason) || strings.Contains(err.Error(), secret) {
 			t.Errorf("want %q, got %v", reason, err)

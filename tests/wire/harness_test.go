@@ -164,8 +164,17 @@ type client struct {
 	t *testing.T
 }
 
+var hints = catalog.Hints{
+	catalog.SetFiles:        "HINT: files",
+	catalog.SetCredential:   "HINT: credential",
+	catalog.SetBaseURL:      "HINT: base URL",
+	catalog.SetTokenURL:     "HINT: token URL",
+	catalog.SetSecretHeader: "HINT: secret header",
+}
+
 func connect(t *testing.T, cat *catalog.Catalog, options bridge.Options) client {
 	t.Helper()
+	options.Hints = hints
 	b, err := bridge.New(cat, options)
 	if err != nil {
 		t.Fatal(err)
@@ -184,7 +193,12 @@ type result struct {
 
 func (c client) call(args string) result {
 	c.t.Helper()
-	r, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: "op", Arguments: json.RawMessage(cmp.Or(args, "{}"))})
+	return c.callTool("op", args)
+}
+
+func (c client) callTool(name, args string) result {
+	c.t.Helper()
+	r, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(cmp.Or(args, "{}"))})
 	if err != nil {
 		c.t.Fatalf("a protocol error: %v", err)
 	}

@@ -128,7 +128,7 @@ func TestBinaryAnswers(t *testing.T) {
 		"ASCII PDF":     {api: ok("application/pdf", "%PDF-1.7"), blocks: "text resource"},
 		"not UTF-8":     {api: ok("", "a\xe9"), blocks: "text resource", says: list{"a\xe9"}},
 		"TIFF":          {api: ok("image/tiff", "II*\x00"), blocks: "text resource"},
-		"described":     {api: ok("application/zip", strings.Repeat("\x00", 100_000)), blocks: "text", says: list{"100000 bytes", "--files DIR"}},
+		"described":     {api: ok("application/zip", strings.Repeat("\x00", 100_000)), blocks: "text", says: list{"100000 bytes", "HINT: files"}},
 		"huge image":    {api: ok("image/png", png+strings.Repeat("\x00", 4<<20)), blocks: "text", says: list{"image/png"}},
 	})
 }
@@ -190,11 +190,12 @@ func TestLimits(t *testing.T) {
 		"stated body": past("32 MiB", ok(jsonType, "", "Content-Length: 1000000000000")),
 		"body":        past("32 MiB", drip(jsonType, endless("0"))),
 		"compressed body": past("32 MiB", answers{func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", jsonType)
 			w.Header().Set("Content-Encoding", "gzip")
 			endless(zeros)(w, r)
 		}}),
 		"event":   past("16 MiB", drip(eventsType, endless("data: a\n"))),
-		"line":    past("16 MiB", drip(linesType, endless("0"), "[")),
+		"line":    past("32 MiB", drip(linesType, endless("0"), "[")),
 		"nesting": past("10,000 levels", ok(jsonType, strings.Repeat("[", 1<<20))),
 	})
 }

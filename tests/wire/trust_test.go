@@ -27,7 +27,7 @@ var withKeyAndHeader = credentials(bridge.Credentials{Key: secret, Headers: map[
 
 func TestA401SaysWhatToSet(t *testing.T) {
 	t.Setenv("LOGOS_API_KEY", secret)
-	s := scene{api: answers{reply(401, "", "")}, fails: "HTTP 401", says: list{"--key-env"}, headers: list{"Authorization: "}}
+	s := scene{api: answers{reply(401, "", "")}, fails: "HTTP 401", says: list{"HINT: credential"}, headers: list{"Authorization: "}}
 	a, c := s.start(t)
 	s.checkResult(t, c.call(""))
 	s.checkRequests(t, a)
@@ -44,14 +44,14 @@ func TestAFetchedDocumentCannotSteerACredential(t *testing.T) {
 	for _, refusal := range []struct {
 		cat     *catalog.Catalog
 		options bridge.Options
-		flag    string
+		setting catalog.Setting
 	}{
-		{steering, withKey, "--base-url"},
-		{steering, credentials(bridge.Credentials{Headers: map[string]string{"X-Key": secret}}), "--base-url"},
-		{fetch(strings.Replace(schemes, "/token", "'"+other.URL+"'", 1)), oauth, "--oauth-token-url"},
+		{steering, withKey, catalog.SetBaseURL},
+		{steering, credentials(bridge.Credentials{Headers: map[string]string{"X-Key": secret}}), catalog.SetBaseURL},
+		{fetch(strings.Replace(schemes, "/token", "'"+other.URL+"'", 1)), oauth, catalog.SetTokenURL},
 	} {
-		if _, err := bridge.New(refusal.cat, refusal.options); err == nil || !strings.Contains(err.Error(), refusal.flag) {
-			t.Errorf("want a refusal that names %s, got %v", refusal.flag, err)
+		if _, err := bridge.New(refusal.cat, refusal.options); hints.For(err) != hints[refusal.setting] || strings.Contains(err.Error(), "--") {
+			t.Errorf("want a refusal that points to the %s and names no flag, got %v", refusal.setting, err)
 		}
 	}
 	equal(t, "requests", len(other.requests()), 0)

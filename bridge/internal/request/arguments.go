@@ -13,13 +13,23 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
+
+// Rules say which arguments a tool takes.
+type Rules struct {
+	Args []catalog.Arg
+	Body *catalog.Body
+	// Input is the JSON Schema of the arguments.
+	Input []byte
+	// Write adds the checks that keep a write from losing data or growing wider.
+	Write bool
+}
 
 // A Checker holds one tool's compiled rules, and is safe for concurrent use.
 type Checker struct {
-	args  []catalog.Arg
+	Rules
 	index map[string]int
-	body  *catalog.Body
 	// renamed holds the API's names for body fields. As undeclared fields they
 	// would pass by the argument's rules, and be sent twice.
 	renamed map[string]bool
@@ -27,10 +37,16 @@ type Checker struct {
 	guards  []*validate.Schema
 }
 
-// NewChecker compiles the rules for arguments that fit the input schema.
-func NewChecker(args []catalog.Arg, body *catalog.Body, input []byte) *Checker {
-	c := &Checker{args: args, index: map[string]int{}, renamed: map[string]bool{}, body: body, schema: validate.Compile(input), guards: make([]*validate.Schema, len(args))}
-	for i, arg := range args {
+// NewChecker compiles the rules.
+func NewChecker(rules Rules) *Checker {
+	c := &Checker{
+		Rules:   rules,
+		index:   map[string]int{},
+		renamed: map[string]bool{},
+		schema:  validate.Compile(rules.Input),
+		guards:  make([]*validate.Schema, len(rules.Args)),
+	}
+	for i, arg := range rules.Args {
 		c.index[arg.Name] = i
 		if arg.In == catalog.BodyField && arg.Wire != arg.Name {
 			c.renamed[arg.Wire] = true
@@ -42,42 +58,6 @@ func NewChecker(args []catalog.Arg, body *catalog.Body, input []byte) *Checker {
 	return c
 }
 
-// A Value is one checked argument.
-type Value struct {
-	*catalog.Arg
-	JSON gjson.Result
-}
-
-// Values are in the order of the catalog, with undeclared body fields last.
-type Values []Value
-
-// Get returns the named argument's value, which may not exist.
-func (values Values) Get(name string) gjson.Result {
-	for _, v := range values {
-		if v.Name == name {
-			return v.JSON
-		}
-	}
-	return gjson.Result{}
-}
-
-// Object returns the values as a JSON object, by argument name.
-func (values Values) Object() string {
-	return object(values, func(v Value) string { return v.Name })
-}
-
-func object(values Values, key func(Value) string) string {
-	b := []byte{'{'}
-	for i, v := range values {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b, _ = jsontext.AppendQuote(b, key(v))
-		b = append(append(b, ':'), v.JSON.Raw...)
-	}
-	return string(append(b, '}'))
-}
-
 // Check returns the arguments, mended and with their defaults, or one error
 // that lists every problem.
 func (c *Checker) Check(arguments []byte) (Values, error) {
@@ -87,15 +67,15 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 	}
 	var problems []string
 	var extra Values
-	values := make(Values, len(c.args))
-	hasBody := c.body != nil && c.body.Required
+	values := make(Values, len(c.Args))
+	hasBody := c.Body != nil && c.Body.Required
 	for key, value := range given.ForEach {
 		i, known := c.index[key.Str]
 		switch {
 		case known:
 			values[i].JSON = value
-			hasBody = hasBody || c.args[i].In == catalog.BodyField
-		case c.body != nil && c.body.Open && !c.renamed[key.Str]:
+			hasBody = hasBody || c.Args[i].In == catalog.BodyField
+		case c.Body != nil && c.Body.Open && !c.renamed[key.Str]:
 			extra, hasBody = append(extra, Value{&catalog.Arg{Name: key.Str, Wire: key.Str, In: catalog.BodyField}, value}), true
 		case len(problems) < maxProblems:
 			problems = append(problems, fmt.Sprintf("%.80s: unknown argument%s", key.Str, validate.Suggest(key.Str, c.names())))
@@ -104,8 +84,8 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 	values = append(values, extra...)
 	for i := range values {
 		var guard *validate.Schema
-		if i < len(c.args) {
-			values[i].Arg, guard = &c.args[i], c.guards[i]
+		if i < len(c.Args) {
+			values[i].Arg, guard = &c.Args[i], c.guards[i]
 		}
 		problems = append(problems, c.check(&values[i], guard, hasBody)...)
 	}
@@ -118,8 +98,8 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 const maxProblems = 50
 
 func (c *Checker) names() []string {
-	names := make([]string, len(c.args))
-	for i, arg := range c.args {
+	names := make([]string, len(c.Args))
+	for i, arg := range c.Args {
 		names[i] = arg.Name
 	}
 	return names
@@ -154,13 +134,13 @@ func compact(value []byte) (gjson.Result, error) {
 // check mends one value in place and returns its problems.
 func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string {
 	schema := c.schema.Property(v.Name)
-	inBody := v.In == catalog.BodyField || v.In == catalog.WholeBody
-	parameter := !inBody && v.In != ""
+	parameter := v.In.IsParameter()
 	if v.JSON.Raw == "null" && (parameter || v.In != catalog.BodyField && !schema.Takes("null")) {
 		v.JSON = gjson.Result{}
 	}
+	given := v.JSON.Exists()
 	switch {
-	case v.JSON.Exists():
+	case given:
 	case v.Default != nil:
 		v.JSON = gjson.ParseBytes(v.Default)
 	case v.Required && (v.In != catalog.BodyField || hasBody):
@@ -191,7 +171,11 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 	for _, p := range problems {
 		lines = append(lines, p.String())
 	}
-	if reason := unsendable(*v); lines == nil && reason != "" {
+	reason := unsendable(*v)
+	if reason == "" && c.Write && given {
+		reason = unfitForWrite(*v)
+	}
+	if lines == nil && reason != "" {
 		return []string{v.Name + ": " + reason}
 	}
 	return lines
@@ -199,18 +183,20 @@ func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string
 
 // asStrings quotes a number or boolean, or those in an array.
 func asStrings(v gjson.Result) string {
-	quote := func(v gjson.Result) string {
-		if v.Type == gjson.Number || v.IsBool() {
-			return `"` + v.Raw + `"`
-		}
-		return v.Raw
+	value := tree.Raw(v.Raw)
+	if value.Kind() != tree.Array {
+		return asString(value).String()
 	}
-	if !v.IsArray() {
-		return quote(v)
+	quoted := tree.NewArray()
+	for _, item := range value.Items() {
+		quoted.Append(asString(item.Value))
 	}
-	var items []string
-	for _, item := range v.ForEach {
-		items = append(items, quote(item))
+	return quoted.String()
+}
+
+func asString(value *tree.Node) *tree.Node {
+	if value.Kind() == tree.Number || value.Kind() == tree.Bool {
+		return tree.Text(value.Str())
 	}
-	return "[" + strings.Join(items, ",") + "]"
+	return value
 }

@@ -3,12 +3,12 @@ package request
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // An encoded body; the zero value is none.
@@ -17,7 +17,7 @@ type encoded struct {
 	data      []byte
 }
 
-func encodeBody(body *catalog.Body, values Values, files *os.Root) (encoded, error) {
+func encodeBody(body *catalog.Body, values Values, files string) (encoded, error) {
 	if body == nil {
 		return encoded{}, nil
 	}
@@ -58,20 +58,20 @@ func encodeBody(body *catalog.Body, values Values, files *os.Root) (encoded, err
 
 // bodyValue returns the argument "body", or else the fields as one object.
 func bodyValue(values Values) gjson.Result {
-	var fields Values
+	fields := tree.NewObject()
 	for _, v := range values {
 		switch v.In {
 		case catalog.WholeBody:
 			return v.JSON
 		case catalog.BodyField:
-			fields = append(fields, v)
+			fields.Set(v.Wire, tree.Raw(v.JSON.Raw))
 		default:
 		}
 	}
-	if fields == nil {
+	if fields.Members() == nil {
 		return gjson.Result{}
 	}
-	return gjson.Parse(object(fields, func(v Value) string { return v.Wire }))
+	return gjson.Parse(fields.String())
 }
 
 func fieldsOf(whole gjson.Result) Values {

@@ -15,6 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 const maxUpload = 128 << 20
@@ -28,7 +30,7 @@ type file struct {
 
 // readFile reads a file argument: its text, or an object that says where the
 // content is. A bare string is never taken for a path.
-func readFile(v gjson.Result, declared string, files *os.Root) (f file, err error) {
+func readFile(v gjson.Result, declared string, files string) (f file, err error) {
 	source, content := "text", text(v)
 	if v.IsObject() {
 		if source, content, err = f.describe(v); err != nil {
@@ -114,10 +116,16 @@ func inCharset(text, mediaType string) ([]byte, error) {
 	return data, nil
 }
 
-func readLocal(name string, files *os.Root) ([]byte, error) {
-	if files == nil {
-		return nil, errors.New("local files are off: give the content as base64 or text, or start the bridge with --files DIR")
+// readLocal opens the folder anew, since it may have been replaced.
+func readLocal(name, folder string) ([]byte, error) {
+	if folder == "" {
+		return nil, catalog.SetFiles.Errorf("local files are off; give the content as base64 or text")
 	}
+	files, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, fmt.Errorf("the files folder: %w", err)
+	}
+	defer files.Close()
 	if relative, err := filepath.Rel(files.Name(), name); err == nil && filepath.IsAbs(name) {
 		name = relative
 	}

@@ -7,7 +7,6 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/textproto"
-	"os"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +14,7 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-func encodeMultipart(body *catalog.Body, fields Values, files *os.Root) (encoded, error) {
+func encodeMultipart(body *catalog.Body, fields Values, files string) (encoded, error) {
 	// As browsers do, since servers do not read the RFC 2231 form.
 	p := parts{quote: strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A", `\`, `\\`).Replace}
 	p.writer = multipart.NewWriter(&p.data)
@@ -44,7 +43,7 @@ type parts struct {
 	quote  escaper
 }
 
-func (p *parts) addField(field Value, files *os.Root) error {
+func (p *parts) addField(field Value, files string) error {
 	if field.Style != "" && !field.File {
 		for _, pair := range appendPairs(nil, field, verbatim, verbatim) {
 			if err := p.add(pair.name, file{data: []byte(pair.value)}); err != nil {
@@ -69,7 +68,7 @@ func (p *parts) addField(field Value, files *os.Root) error {
 }
 
 // partOf returns a file with no name for a field that is not a file.
-func partOf(v Value, files *os.Root) (f file, err error) {
+func partOf(v Value, files string) (f file, err error) {
 	if v.File && (!v.Mixed || describesFile(v.JSON)) {
 		f, err = readFile(v.JSON, v.MediaType, files)
 		f.name = cmp.Or(f.name, v.Wire)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ import (
 )
 
 // Build returns the request for checked values. Arguments may name local files
-// only inside files, which may be nil.
-func Build(tool *catalog.Tool, server *url.URL, values Values, files *os.Root) (*http.Request, error) {
+// only inside the folder files, which may be "".
+func Build(tool *catalog.Tool, server *url.URL, values Values, files string) (*http.Request, error) {
 	detail := tool.Detail()
 	body, err := encodeBody(detail.Body, values, files)
 	if err != nil {

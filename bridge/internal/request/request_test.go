@@ -18,7 +18,7 @@ var (
 			{Name: "q", Wire: "q", In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 		},
 	}
-	checker   = NewChecker(detail.Args, nil, detail.Input)
+	checker   = NewChecker(Rules{Args: detail.Args, Input: detail.Input})
 	arguments = []byte(`{"id":"m8","limit":20}`)
 )
 
@@ -44,7 +44,7 @@ func BenchmarkBuild(b *testing.B) {
 	values, _ := checker.Check(arguments)
 	b.ReportAllocs()
 	for b.Loop() {
-		if r, err := Build(tool, server, values, nil); err != nil || r.URL.RawQuery != "limit=20" {
+		if r, err := Build(tool, server, values, ""); err != nil || r.URL.RawQuery != "limit=20" {
 			b.Fatal(r, err)
 		}
 	}

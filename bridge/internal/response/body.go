@@ -13,13 +13,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/bridge/call"
 )
 
 // maxBody is the limit on a body after decompression.
 const maxBody = 32 << 20
 
-var errTooLarge = fmt.Errorf("the API's answer is larger than the limit of %d MiB; ask for less, with its paging or filter arguments", maxBody>>20)
+// ErrTooLarge ends the reading of a body.
+var ErrTooLarge = fmt.Errorf("the API's answer is larger than the limit of %d MiB; ask for less, with its paging or filter arguments", maxBody>>20)
 
 // Open returns the body, decompressed. net/http has seen to the gzip that it
 // asked for; some servers compress unasked.
@@ -54,22 +55,25 @@ func release(buffer *bytes.Buffer) {
 	}
 }
 
-func readBody(r *http.Response, into *bytes.Buffer) error {
+func readBody(r *http.Response, into *bytes.Buffer, progress io.Writer) error {
 	if r.Request.Method == http.MethodHead || r.Body == http.NoBody {
 		return nil
 	} else if r.ContentLength > maxBody {
-		return errTooLarge
+		return ErrTooLarge
 	}
 	body, err := Open(r)
 	if err != nil {
 		return fmt.Errorf("the answer cannot be decompressed: %w", err)
 	}
+	if progress != nil {
+		body = io.TeeReader(body, progress)
+	}
 	into.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
 	if _, err := into.ReadFrom(io.LimitReader(body, maxBody+1)); err != nil {
-		return &upstream.ConnectionError{Err: fmt.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)}
+		return call.Connection.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)
 	}
 	if into.Len() > maxBody {
-		return errTooLarge
+		return ErrTooLarge
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // charset returns the one in the Content-Type, or "" for UTF-8.
-func (a *Answer) charset() string {
+func (a reader) charset() string {
 	contentType := a.Header.Get("Content-Type")
 	if _, rest, _ := strings.Cut(contentType, ";"); rest == "" || strings.EqualFold(strings.TrimSpace(rest), "charset=utf-8") {
 		return ""
@@ -33,7 +33,7 @@ var ownCharset = sync.OnceValue(func() *regexp.Regexp {
 
 // decode converts the body to UTF-8 from the charset that its header declares,
 // or else its own XML or HTML.
-func (a *Answer) decode(data []byte) []byte {
+func (a reader) decode(data []byte) []byte {
 	charset := a.charset()
 	if charset == "" {
 		if utf8.Valid(data) {
@@ -50,7 +50,7 @@ func (a *Answer) decode(data []byte) []byte {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	// After a UTF-8 byte order mark, bytes pass unchecked.
 	if data = bytes.ToValidUTF8(data, []byte("\uFFFD")); bytes.ContainsRune(data, utf8.RuneError) {
-		a.Notes = append(a.Notes, "Bytes that are not valid "+cmp.Or(charset, "utf-8")+" are shown as \uFFFD.")
+		a.Notef("Bytes that are not valid %s are shown as \uFFFD.", cmp.Or(charset, "utf-8"))
 	}
 	return data
 }

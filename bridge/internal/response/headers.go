@@ -1,37 +1,69 @@
 package response
 
 import (
-	"html"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
 )
 
-// Headers that tell a model what to do next, and those that are all there is
-// to a HEAD or OPTIONS.
 var (
-	guiding     = []string{"Location", "Operation-Location", "Retry-After", "Content-Range", "X-Total-Count", "X-Next-Page", "X-Next-Cursor", "X-Ms-Continuation"}
-	descriptive = []string{"Content-Type", "Content-Length", "Etag", "Last-Modified", "Allow"}
+	// guiding headers tell a model what to do next, or what went amiss.
+	guiding = []string{
+		"Location", "Operation-Location", "Retry-After", "Content-Range", "X-Total-Count", "X-Next-Page", "X-Next-Cursor", "X-Ms-Continuation",
+		"Warning", "Deprecation", "Sunset", "WWW-Authenticate",
+	}
+	// descriptive headers are all that there is to a HEAD or OPTIONS.
+	descriptive = []string{"Content-Type", "Content-Length", "ETag", "Last-Modified", "Allow"}
+	// plumbing headers say nothing to a model, even if the document declares them.
+	plumbing = []string{"content-type", "content-length", "content-encoding", "transfer-encoding", "connection", "date", "vary"}
+	// cursorWords mark the headers whose value a later call may need whole.
+	cursorWords = strings.Fields("next cursor token continu marker page link location etag after offset scroll bookmark sync")
 )
 
-func headerNotes(r *http.Response) []string {
-	var notes []string
-	add := func(names []string) {
-		for _, name := range names {
-			if value := r.Header[name]; len(value) > 0 && value[0] != "" {
-				notes = append(notes, name+": "+value[0])
-			}
+func headerNotes(r *http.Response, declared []string) []call.Note {
+	names := guiding
+	if r.Request.Method == http.MethodHead || r.Request.Method == http.MethodOptions {
+		names = slices.Concat(names, descriptive)
+	}
+	next := nextLink(r.Header["Link"])
+	for _, name := range declared {
+		if isWorthShowing(strings.ToLower(name), r.Header) && !slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+			names = append(slices.Clip(names), name)
 		}
 	}
-	add(guiding)
-	if r.Request.Method == http.MethodHead || r.Request.Method == http.MethodOptions {
-		add(descriptive)
+	var notes []call.Note
+	for _, name := range names {
+		value := strings.Join(r.Header.Values(name), ", ")
+		if value != "" {
+			notes = append(notes, call.Note{Text: name + ": " + strings.ToValidUTF8(value, "\uFFFD"), Kind: noteKind(strings.ToLower(name))})
+		}
 	}
-	if next := nextLink(r.Header["Link"]); next != "" {
-		notes = append(notes, "Next page: "+next)
+	if next != "" {
+		notes = append(notes, call.Note{Text: "Next page: " + next, Kind: call.Cursor})
 	}
 	return notes
+}
+
+func isWorthShowing(name string, header http.Header) bool {
+	if name == "link" {
+		// Of a list's links only the next is of use, and it has its own note.
+		return nextLink(header["Link"]) == "" && !strings.Contains(header.Get("Link"), `"prev"`)
+	}
+	return !slices.Contains(plumbing, name) && !strings.Contains(name, "cookie") && !strings.HasPrefix(name, "access-control-")
+}
+
+func noteKind(name string) call.NoteKind {
+	switch {
+	case name == "warning": // Kubernetes sends one for each misspelt field.
+		return call.Remark
+	case slices.ContainsFunc(cursorWords, func(word string) bool { return strings.Contains(name, word) }):
+		return call.Cursor
+	}
+	return call.Aside
 }
 
 var nextRelation = sync.OnceValue(func() *regexp.Regexp {
@@ -45,20 +77,4 @@ func nextLink(links []string) string {
 		}
 	}
 	return ""
-}
-
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<(?:style|script)\b.*?</(?:style|script)>|<[^>]*>`)
-})
-
-// Message returns the body as the words of an error.
-func (a *Answer) Message() string {
-	switch {
-	case a.Kind == Empty || a.Kind == Binary:
-		return http.StatusText(a.Status)
-	case a.MediaType == "text/html" && a.Kind == Text:
-		page := a.Text[:min(len(a.Text), 256<<10)]
-		return strings.Join(strings.Fields(html.UnescapeString(markup().ReplaceAllString(page, " "))), " ")
-	}
-	return strings.TrimSpace(a.Text)
 }

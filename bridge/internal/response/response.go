@@ -5,90 +5,100 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// Kind says what an answer holds, and so how it is cut.
-type Kind int
+// Expected is what the document says of an operation's answers.
+type Expected struct {
+	*catalog.Detail
+	// Progress, if set, is given the body as it arrives.
+	Progress io.Writer
+}
 
-// The kinds of answer.
-const (
-	// Text is in Answer.Text, as UTF-8.
-	Text Kind = iota
-	// JSON is in Answer.Text, valid and compact.
-	JSON
-	// Streamed is the Text of a stream or job, which has its own limits.
-	Streamed
-	// Binary is in Answer.Data.
-	Binary
-	// Empty has the status line as its Text.
-	Empty
-)
-
-// An Answer is a response, read whole.
-type Answer struct {
-	Status    int
-	Header    http.Header
-	Kind      Kind
-	Text      string
-	Data      []byte
-	MediaType string
-	// Size is that of the body as read.
-	Size  int
-	Notes []string
-	// Cut is set if a stream was ended by a limit, whatever its Kind became.
-	Cut bool
+// A reader fills in one answer.
+type reader struct {
+	*call.Answer
 }
 
 // Head returns the answer so far: all but the body.
-func Head(r *http.Response) Answer {
+func Head(r *http.Response, detail *catalog.Detail) *call.Answer {
 	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
-	return Answer{Status: r.StatusCode, Header: r.Header, MediaType: strings.ToLower(strings.TrimSpace(mediaType)), Notes: headerNotes(r)}
+	return &call.Answer{
+		Status:    r.StatusCode,
+		Header:    r.Header,
+		MediaType: strings.ToLower(strings.TrimSpace(mediaType)),
+		Notes:     headerNotes(r, detail.Headers),
+		Partial:   r.StatusCode == http.StatusPartialContent,
+	}
 }
 
-// IsStream reports a successful answer that may never end.
-func IsStream(r *http.Response, a Answer) bool {
-	endless := a.MediaType == "text/event-stream" || r.ContentLength < 0 && !r.Uncompressed && catalog.FormatOf(a.MediaType) == catalog.JSONLines
-	return endless && r.StatusCode/100 == 2 && r.StatusCode != http.StatusNoContent && r.Request.Method != http.MethodHead
+// HasContent reports a success that can have a body.
+func HasContent(r *http.Response) bool {
+	return r.StatusCode/100 == 2 && r.StatusCode != http.StatusNoContent && r.Request.Method != http.MethodHead
 }
 
-// Read adds the body. JSON that is cut off is an error. Where the document
-// promises JSON, so is a web page, and so is a read's answer that only claims to
-// be JSON; after a write, that may be a bare word of success.
-func (a *Answer) Read(r *http.Response, promisesJSON bool) error {
+// Read adds the body to an answer. If a body of no stated length does not end,
+// the answer is Partial and holds what arrived, beside the error.
+func Read(answer *call.Answer, r *http.Response, expected Expected) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer release(buffer)
-	if err := readBody(r, buffer); err != nil {
-		return err
-	}
-	data := buffer.Bytes()
+	err := readBody(r, buffer, expected.Progress)
+	a, data := reader{answer}, buffer.Bytes()
 	a.Size = len(data)
+	switch {
+	case err != nil && HasContent(r) && r.ContentLength < 0:
+		a.salvage(data)
+		return err
+	case err != nil:
+		return err
+	case HasContent(r) && a.isFile(expected.Files):
+		a.takeFile(data)
+		return nil
+	case HasContent(r) && len(data) == 0 && catalog.FormatOf(a.MediaType) == catalog.JSONLines:
+		return a.joinValues()
+	}
+	return a.take(data, r.Request, r.StatusCode/100 == 2 && promisesJSON(expected.Detail))
+}
+
+func promisesJSON(detail *catalog.Detail) bool {
+	first, _, _ := strings.Cut(detail.Accept, ",")
+	return catalog.FormatOf(first) == catalog.JSON
+}
+
+// take reads a whole body. JSON that is cut off is an error. Where the document
+// promises JSON, so is a web page, and so is a read's answer that only claims to
+// be JSON; after a write, that may be a bare word of success.
+func (a reader) take(data []byte, r *http.Request, promisesJSON bool) error {
 	// The usual answer takes one pass, which also checks its UTF-8.
 	if a.MediaType == "application/json" && a.charset() == "" && a.takeJSON(data, false) == nil {
 		return nil
 	}
 	// A page is no surprise where the document offers one too.
-	promisesJSON = promisesJSON && (a.MediaType != "text/html" || !strings.Contains(r.Request.Header.Get("Accept"), "text/html"))
-	strict := promisesJSON && r.Request.Method == http.MethodGet && catalog.FormatOf(a.MediaType) == catalog.JSON
-	if len(data) > 0 && a.identify(data) == Binary {
-		a.Kind, a.Data = Binary, bytes.Clone(data)
+	if a.MediaType == "text/html" && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		promisesJSON = false
+	}
+	strict := promisesJSON && r.Method == http.MethodGet && catalog.FormatOf(a.MediaType) == catalog.JSON
+	if len(data) > 0 && a.identify(data) == call.Binary {
+		a.Form, a.Data = call.Binary, bytes.Clone(data)
 	} else if err := a.readText(a.decode(data), promisesJSON); err != nil {
 		return err
 	}
-	if strict && (a.Kind == Text && !isPythonJSON(a.Text) || a.MediaType == "application/octet-stream") {
+	if strict && (a.Form == call.Text && !isPythonJSON(a.Body) || a.MediaType == "application/octet-stream") {
 		a.Notes = nil
-		return fmt.Errorf("the API answered %s with something that is not valid JSON: %s", StatusLine(a.Status), cmp.Or(a.Text, "binary data"))
+		return fmt.Errorf("the API answered %s with something that is not valid JSON: %s", a.StatusLine(), cmp.Or(a.Body, "binary data"))
 	}
 	return nil
 }
 
 // identify mends a media type that is missing or that the bytes contradict, and
 // says whether they are Text or Binary.
-func (a *Answer) identify(data []byte) Kind {
+func (a reader) identify(data []byte) call.Form {
 	seen, _, _ := strings.Cut(http.DetectContentType(data), ";")
 	looksLikeText := strings.HasPrefix(seen, "text/")
 	switch {
@@ -102,23 +112,22 @@ func (a *Answer) identify(data []byte) Kind {
 		a.MediaType = seen // clients refuse a JPEG that is called a PNG
 	case catalog.FormatOf(a.MediaType) != catalog.Binary:
 		if looksLikeText || a.charset() != "" || utf8.Valid(data) {
-			return Text
+			return call.Text
 		}
 		a.MediaType = seen
 	case looksLikeText && (strings.HasPrefix(a.MediaType, "application/") || strings.HasPrefix(a.MediaType, "message/")) && !strings.Contains(a.MediaType, "pdf") && utf8.Valid(data):
-		return Text // under a media type that we do not know
+		return call.Text // under a media type that we do not know
 	}
 	if catalog.FormatOf(a.MediaType) == catalog.Binary {
-		return Binary
+		return call.Binary
 	}
-	return Text
+	return call.Text
 }
 
 // readText takes UTF-8 as JSON if it is that, whatever it is called.
-func (a *Answer) readText(data []byte, promisesJSON bool) error {
+func (a reader) readText(data []byte, promisesJSON bool) error {
 	format, opening := catalog.FormatOf(a.MediaType), bytes.TrimSpace(data)
 	if len(data) == 0 || len(opening) == 0 && format != catalog.Text {
-		a.Kind, a.Text = Empty, StatusLine(a.Status)
 		return nil
 	}
 	claimed := format == catalog.JSON || format == catalog.JSONLines
@@ -129,7 +138,7 @@ func (a *Answer) readText(data []byte, promisesJSON bool) error {
 			return nil
 		}
 	}
-	a.Text = string(data)
+	a.Form, a.Body = call.Text, string(data)
 	if format == catalog.JSONLines || claimed && structured {
 		if err = a.joinValues(); err == nil {
 			return nil
@@ -138,15 +147,10 @@ func (a *Answer) readText(data []byte, promisesJSON bool) error {
 	// Some frameworks call every plain word text/html.
 	if promisesJSON && (claimed || a.MediaType == "text/html") && bytes.HasPrefix(opening, []byte("<")) {
 		a.MediaType = "text/html"
-		return fmt.Errorf("the API answered %s with a web page, not JSON; check the base URL: %s", StatusLine(a.Status), a.Message())
+		return fmt.Errorf("the API answered %s with a web page, not JSON; check the base URL: %s", a.StatusLine(), Message(a.Answer))
 	}
 	if claimed {
 		return a.flawed(err)
 	}
 	return nil
-}
-
-// StatusLine returns "HTTP 204 No Content" and the like.
-func StatusLine(status int) string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
 }

@@ -33,9 +33,9 @@ var calls = []struct {
 	name string
 	o    Options
 }{
-	{"cut", Options{Limit: 50_000, Resumable: true}},
-	{"offset", Options{Limit: 50_000, Offset: 1 << 30, Resumable: true}},
-	{"fields", Options{Limit: 50_000, Fields: "data.items.id,*.id,content", Resumable: true}},
+	{"cut", Options{Limit: 50_000}},
+	{"offset", Options{Limit: 50_000, Offset: 1 << 30}},
+	{"fields", Options{Limit: 50_000, Fields: "data.items.id,*.id,content"}},
 }
 
 func TestAnAnswerThatFitsCostsNothing(t *testing.T) {

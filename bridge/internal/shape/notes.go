@@ -15,7 +15,7 @@ const maxCuts = 6
 func (r *report) notes(level detail) []string {
 	p := r.page
 	more := p != nil && p.next < p.total
-	resumes := more && r.Resumable && p.next > p.from
+	resumes := more && p.next > p.from
 	if level >= bare {
 		return r.bareNotes(level, more, resumes)
 	}
@@ -24,8 +24,8 @@ func (r *report) notes(level detail) []string {
 		notes = append(notes, p.String())
 	}
 	if resumes {
-		notes[0] += fmt.Sprintf("; next: _offset=%d", p.next)
-		if r.Fields != "" {
+		notes[0] += "; next: " + r.next()
+		if r.Fields != "" && r.Resume == nil {
 			notes[0] += " with the same _fields"
 		}
 	}
@@ -33,7 +33,7 @@ func (r *report) notes(level detail) []string {
 	room := r.limit() / 3
 	if more || len(r.cuts) > 0 {
 		room /= 3
-		if level == full && r.Resumable && r.weigh != nil {
+		if level == full && r.weigh != nil {
 			notes[0] += r.weigh()
 		}
 	}
@@ -47,7 +47,9 @@ func (r *report) notes(level detail) []string {
 func (r *report) bareNotes(level detail, more, resumes bool) []string {
 	switch {
 	case level == bare && resumes:
-		return []string{fmt.Sprintf("cut; _offset=%d", r.page.next)}
+		return []string{"cut; " + r.next()}
+	case level == bare && r.Resume != nil && (more || len(r.cuts) > 0):
+		return []string{"cut; " + r.Resume(r.Fields, 0)}
 	case more || len(r.cuts) > 0:
 		return []string{"cut"}
 	case len(r.remarks) > 0 && level == bare:
@@ -98,7 +100,7 @@ func (r *report) siblingCuts(siblings []*place, room int) string {
 	var names []string
 	for _, at := range siblings {
 		name := tree.Path{at.Step}.String()
-		if tool := r.tools[at.Key]; tool != "" && r.Resumable {
+		if tool := r.tools[at.Key]; tool != "" {
 			name += " (call " + tool + ")"
 		}
 		names = append(names, name)
@@ -108,15 +110,15 @@ func (r *report) siblingCuts(siblings []*place, room int) string {
 		where, lead = " in "+parent.String(), parent.String()+"."
 	}
 	note := "Cut" + where + ": " + listed(names, room)
-	if r.Resumable && (len(names) > 1 || !r.asked(siblings[0].String())) {
-		note += "; rest: _fields=" + lead + "NAME"
+	if len(names) > 1 || !r.asked(siblings[0].String()) {
+		note += "; rest: " + r.resume(lead+"NAME", 0)
 	}
 	return note
 }
 
 // advice names the call that makes k the target and resumes it.
 func (r *report) advice(k cut) string {
-	if !r.Resumable || k.at == nil {
+	if k.at == nil {
 		return ""
 	}
 	at := k.at.path()
@@ -124,21 +126,38 @@ func (r *report) advice(k cut) string {
 	if k.unit != chars.unit() {
 		rests = below(r.paths, at)
 	}
-	var call []string
-	if tool := r.tools[at[0].Key]; tool != "" {
-		call, at = append(call, "call", tool), at[1:]
+	tool := r.tools[at[0].Key]
+	if tool != "" {
+		return strings.TrimSpace("; rest: call " + tool + " " + r.resume(spell(at[1:], rests), k.next))
 	}
 	fields := spell(at, rests)
-	if call == nil && r.asked(fields) && (k.next == 0 || r.page != nil) {
-		return "" // this very call: there is no way to it
+	if r.asked(fields) && (k.next == 0 || r.page != nil) {
+		return "" // That is this very call, so there is no way to it.
 	}
+	return "; rest: " + r.resume(fields, k.next)
+}
+
+// next spells how to get the target's next page.
+func (r *report) next() string {
+	if r.Resume != nil {
+		return r.Resume(r.Fields, r.page.next)
+	}
+	return r.resume("", r.page.next)
+}
+
+// resume spells how to get these fields from this offset on.
+func (r *report) resume(fields string, offset int) string {
+	if r.Resume != nil {
+		return r.Resume(fields, offset)
+	}
+	var arguments []string
 	if fields != "" {
-		call = append(call, "_fields="+fields)
+		arguments = append(arguments, "_fields="+fields)
 	}
-	if k.next > 0 {
-		call = append(call, fmt.Sprintf("_offset=%d", k.next))
+	if offset > 0 {
+		arguments = append(arguments, fmt.Sprintf("_offset=%d", offset))
 	}
-	return "; rest: " + strings.Join(call, " ")
+	return strings.Join(arguments, " ")
 }
 
 // asked reports whether this call's _fields is fields, however it was spelled.

@@ -120,8 +120,8 @@ func checkResult(t failer, r Result, o Options) {
 	if size(r) > max(o.Limit, floor) {
 		t.Fatalf("%+v: %d characters: %q", o, size(r), r)
 	}
-	if !o.Resumable && (nextOffset(r) > 0 || len(advised(r)) > 0) {
-		t.Fatalf("advice after a write: %q", r.Notes)
+	if o.Resume != nil && (nextOffset(r) > 0 || len(advised(r)) > 0) {
+		t.Fatalf("advice to repeat the call that gave a held answer: %q", r.Notes)
 	}
 }
 

@@ -80,7 +80,10 @@ func TestAnyCutIsValidWithinLimitAndHonest(t *testing.T) {
 		m.repeats = true
 		body := m.value(m.IntN(20_000), 6)
 		for _, most := range []int{20, 200, 2000, len(body) + 2} {
-			o := Options{Limit: 1 + m.IntN(most), Resumable: m.IntN(2) == 0}
+			o := Options{Limit: 1 + m.IntN(most)}
+			if m.IntN(2) == 0 {
+				o.Resume = readHeld
+			}
 			checkCut(t, body, JSON(body, o), o)
 			checkCut(t, body, Parts(body, map[string]string{"a": "get_a"}, o), o)
 			o.Offset, o.Fields = m.IntN(20), []string{"", "a,items.a", "*.*", "[1],[0].a"}[m.IntN(4)]
@@ -105,7 +108,7 @@ func TestPagingReturnsEveryItemOnce(t *testing.T) {
 		}
 		body := `{"n":7,"data":{"items":` + open + strings.Join(items, ",") + end + `},"next":"c"}`
 		var got []string
-		for o := (Options{Limit: 400 + m.IntN(2000), Fields: "data.items,next", Resumable: true}); ; {
+		for o := (Options{Limit: 400 + m.IntN(2000), Fields: "data.items,next"}); ; {
 			r := JSON(body, o)
 			page := parse(r.Body).members
 			shown := page[0].members[0].members
@@ -140,7 +143,7 @@ func TestPagingReturnsEveryCharacterOnce(t *testing.T) {
 			"Text": func(o Options) (Result, string) { r := Text(want, o); return r, r.Body },
 		} {
 			got := ""
-			for o := (Options{Limit: 120 + m.IntN(500), Resumable: true}); ; {
+			for o := (Options{Limit: 120 + m.IntN(500)}); ; {
 				r, text := read(o)
 				got += text
 				if o.Offset = nextOffset(r); size(r) > o.Limit || o.Offset == 0 {
@@ -177,15 +180,17 @@ func TestNotesLeadToEverything(t *testing.T) {
 				}
 			})
 		}
-		want, got, asked := map[string]bool{}, map[string]bool{}, map[Options]bool{}
+		want, got, asked := map[string]bool{}, map[string]bool{}, map[string]bool{}
 		contents(body, want)
 		limit := 3000 + m.IntN(3000)
 		for queue := []Options{{}}; len(queue) > 0; queue = queue[1:] {
 			o := queue[0]
-			if o.Limit, o.Resumable = limit, true; asked[o] {
+			o.Limit = limit
+			key := fmt.Sprint(o.Offset, " ", o.Fields)
+			if asked[key] {
 				continue
 			}
-			asked[o] = true
+			asked[key] = true
 			r := JSON(body, o)
 			checkResult(t, r, o)
 			contents(r.Body, got)
@@ -261,7 +266,7 @@ func FuzzCut(f *testing.F) {
 	f.Add(strings.Repeat("[", 120)+strings.Repeat("]", 120), uint16(230), uint8(0))
 	f.Fuzz(func(t *testing.T, body string, limit uint16, offset uint8) {
 		body = compact(t, body)
-		o := Options{Limit: 1 + int(limit), Resumable: true}
+		o := Options{Limit: 1 + int(limit)}
 		checkCut(t, body, JSON(body, o), o)
 		checkCut(t, body, Parts(body, map[string]string{"a": "get_a"}, o), o)
 		o.Offset = int(offset)
@@ -273,12 +278,14 @@ func FuzzCut(f *testing.F) {
 	})
 }
 
+func readHeld(fields string, offset int) string { return fmt.Sprintf("read(%s, %d)", fields, offset) }
+
 func FuzzFields(f *testing.F) {
 	f.Add(`{"a":[{"b":1,"c":{"d":[]}},2],"x.y":null}`, `a[].b, a[0].*.d,x.y`, uint16(200))
 	f.Add(`[{"p,q":`+quoted("é", 300)+`},{"":[1,2]}]`, `[0]["p,q"],[""][1],z`, uint16(150))
 	f.Fuzz(func(t *testing.T, body, fields string, limit uint16) {
 		body = compact(t, body)
-		o := Options{Limit: 1 + int(limit), Fields: fields, Resumable: true}
+		o := Options{Limit: 1 + int(limit), Fields: fields}
 		checkResult(t, JSON(body, o), o)
 		checkResult(t, Parts(body, map[string]string{"a": "get_a"}, o), o)
 		parse(body).leaves(func(n node) {

@@ -30,8 +30,11 @@ type Options struct {
 	Fields string
 	// Offset is the _offset argument: how much of the target to skip.
 	Offset int
-	// Resumable lets notes advise another call. Leave it false for a write.
-	Resumable bool
+	// TextBytes, if set, also bounds the Body that Text shows.
+	TextBytes int
+	// Resume spells the call that gets more of an answer that the same call would
+	// not give again. If it is nil, notes name the same call's arguments.
+	Resume func(fields string, offset int) string
 }
 
 // A Result is what is shown of an answer.
@@ -61,7 +64,10 @@ func Parts(body string, tools map[string]string, o Options) Result {
 
 // Text fits body, which must be valid UTF-8. Offset counts characters.
 func Text(body string, o Options) Result {
-	if o.untouched(body) {
+	if o.TextBytes == 0 {
+		o.TextBytes = len(body)
+	}
+	if o.untouched(body) && len(body) <= o.TextBytes {
 		return Result{Body: body}
 	}
 	r := &report{Options: o}
@@ -71,6 +77,7 @@ func Text(body string, o Options) Result {
 	}
 	r.open(nil, "characters", utf8.RuneCountInString(body))
 	rest := body[len(clip.Prefix(body, o.Offset)):]
+	rest = clip.Bytes(rest, o.TextBytes)
 	return r.settle(func(budget int) string {
 		shown := clip.Prefix(rest, budget)
 		r.page.show(utf8.RuneCountInString(shown))

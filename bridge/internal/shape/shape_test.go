@@ -27,9 +27,9 @@ func size(r Result) int {
 
 func Example() {
 	body := `{"items":[` + series(100, `{"id":#,"text":"a line of text"}`) + `],"next":"abc"}`
-	r := JSON(body, Options{Limit: 200, Resumable: true})
+	r := JSON(body, Options{Limit: 200})
 	fmt.Println(r.Body, r.Notes)
-	r = JSON(body, Options{Limit: 200, Fields: "items.id", Offset: 98, Resumable: true})
+	r = JSON(body, Options{Limit: 200, Fields: "items.id", Offset: 98})
 	fmt.Println(r.Body, r.Notes)
 	// Output:
 	// {"items":[{"id":0,"text":"a line of text"},{"id":1,"text":"a line of text"}],"next":"abc"} [Cut items: 2 of 100 items shown; next: _offset=2; heavy: items.text 69%, items.id 20%]
@@ -67,7 +67,7 @@ func TestCut(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			tt.o.Limit, tt.o.Resumable = 2000, true
+			tt.o.Limit = 2000
 			r := JSON(tt.body, tt.o)
 			checkResult(t, r, tt.o)
 			if !strings.HasSuffix(r.Body, tt.ends) || size(r) < 1900 {
@@ -100,7 +100,6 @@ func TestEdges(t *testing.T) {
 		{`{"a":1}`, Options{Limit: 20, Fields: "b"}, `{}`, "_fields n/a"},
 	}
 	for _, tt := range tests {
-		tt.o.Resumable = true
 		r := JSON(tt.body, tt.o)
 		if r.Body != tt.want {
 			t.Errorf("%.40s, %+v: got %s, want %s", tt.body, tt.o, r.Body, tt.want)
@@ -151,7 +150,7 @@ func TestMissListsFewPaths(t *testing.T) {
 func TestParts(t *testing.T) {
 	body := `{"log":[` + series(900, `{"n":#,"x":1}`) + `],"mode":"on","doc":{"text":` + quoted("é", 90_000) + `},"more":[` + series(900, "#") + `]}`
 	tools := map[string]string{"log": "get_log", "doc": "get_doc"}
-	o := Options{Limit: 3000, Resumable: true}
+	o := Options{Limit: 3000}
 	r := Parts(body, tools, o)
 	checkResult(t, r, o)
 	checkNotes(t, r, "Cut log: N of 900 items shown; rest: call get_log _offset=N; heavy: doc.text N%\n"+
@@ -177,8 +176,9 @@ func TestText(t *testing.T) {
 		want, notes string
 	}{
 		{Options{Limit: 100}, strings.Repeat("é", 100), ""},
-		{Options{Limit: 99, Resumable: true}, strings.Repeat("é", 49), "Cut: 49 of 100 characters shown; next: _offset=49"},
-		{Options{Limit: 99}, strings.Repeat("é", 67), "Cut: 67 of 100 characters shown"},
+		{Options{Limit: 99}, strings.Repeat("é", 49), "Cut: 49 of 100 characters shown; next: _offset=49"},
+		{Options{Limit: 99, Resume: readHeld}, strings.Repeat("é", 49), "Cut: 49 of 100 characters shown; next: read(, 49)"},
+		{Options{TextBytes: 5}, "éé", "Cut: 2 of 100 characters shown; next: _offset=2"},
 		{Options{Offset: 98, Fields: "a"}, "éé", "End: 2 of 100 characters shown, from 98\n_fields applies to JSON only"},
 		{Options{Offset: 100}, "", "_offset=100 is past the end: the answer has 100 characters"},
 		{Options{Limit: 1}, "éééé", "cut"},

@@ -17,6 +17,9 @@ import (
 
 const maxEvent = 16 << 20
 
+// unnamed is the name of an event that has none.
+const unnamed = "message"
+
 var errEventTooLarge = fmt.Errorf("an event is larger than the limit of %d MiB", maxEvent>>20)
 
 type event struct {
@@ -61,7 +64,7 @@ func parse(block string) (e event, ok bool) {
 			data = append(data, strings.TrimPrefix(value, " "))
 		}
 	}
-	return event{name: cmp.Or(e.name, "message"), data: strings.Join(data, "\n")}, data != nil || e.name != ""
+	return event{name: cmp.Or(e.name, unnamed), data: strings.Join(data, "\n")}, data != nil || e.name != ""
 }
 
 // A feed keeps the event reader linear and exact. The reader scans all that it
@@ -109,7 +112,7 @@ func lines(body io.Reader) iter.Seq2[event, error] {
 				yield(event{}, err)
 				return
 			}
-			if line = strings.Trim(line, "\x1e \t\r\n"); line != "" && !yield(event{name: "message", data: line}, nil) || err != nil {
+			if line = strings.Trim(line, "\x1e \t\r\n"); line != "" && !yield(event{name: unnamed, data: line}, nil) || err != nil {
 				return
 			}
 		}

@@ -1,8 +1,10 @@
-// Package stream collects the text of an event stream or of endless JSON Lines.
+// Package stream collects the text of an event stream, or of JSON Lines that
+// x-mcp reads as one.
 package stream
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -10,28 +12,38 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
-
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
+
+// maxOverrun is how much text is still collected past the limits.
+const maxOverrun = 4 << 20
+
+// ErrReported is an error event.
+var ErrReported = errors.New("the stream reported an error")
 
 // Options says what to collect, and how much.
 type Options struct {
-	// Rules may be nil: each event's data then stands on its own line.
+	// Rules may be nil: each event then stands on its own line.
 	Rules               *catalog.Stream
 	MaxChunks, MaxBytes int
-	// OnChunk hears of each piece of the text as it arrives.
+	// OnChunk hears of each piece of the text that is within the limits.
 	OnChunk func(string)
+	// OnLimit hears when a limit is passed. Reading goes on, since the end may be
+	// near, until the caller stops the body.
+	OnLimit func()
 }
 
 // A Result is what a stream gave, even if it then failed.
 type Result struct {
-	// Text may pass MaxBytes by its last chunk; the caller masks, then cuts it.
 	Text  string
 	Notes []string
-	// Cut is set if a limit ended the stream.
-	Cut bool
+	// Limit names the limit that was passed, if any, and Opening is how many
+	// bytes of the text came before that.
+	Limit   string
+	Opening int
+	// Abandoned is set if the stream went on far past its limit.
+	Abandoned bool
 }
 
 // Events reads a text/event-stream.
@@ -40,38 +52,32 @@ func Events(body io.Reader, o Options) (Result, error) { return collect(events(b
 // Lines reads JSON Lines, each as an event with no name.
 func Lines(body io.Reader, o Options) (Result, error) { return collect(lines(body), o) }
 
+type collector struct {
+	Options
+	rules
+	result  Result
+	text    strings.Builder
+	chunks  int
+	noted   map[string]string
+	skipped event
+}
+
 func collect(source iter.Seq2[event, error], o Options) (Result, error) {
-	c := collector{Options: o, notes: map[string]string{}}
-	if o.Rules != nil {
-		c.rules = *o.Rules
+	parsed, err := parseRules(o.Rules)
+	if err != nil {
+		return Result{}, err
 	}
-	if c.rules.Text == nil {
-		c.rules.Text, c.rules.Separator = &catalog.Event{}, cmp.Or(c.rules.Separator, "\n")
-	}
-	c.rules.Error = cmp.Or(c.rules.Error, &catalog.Event{Name: "error"})
-	err := c.run(source)
-	result := Result{Text: strings.ToValidUTF8(c.text.String(), "\uFFFD")}
-	for _, label := range slices.Sorted(maps.Keys(c.notes)) {
-		result.Notes = append(result.Notes, label+": "+c.notes[label])
+	c := collector{Options: o, rules: parsed, noted: map[string]string{}}
+	err = c.run(source)
+	result := c.result
+	result.Text = strings.ToValidUTF8(c.text.String(), "\uFFFD")
+	for _, label := range slices.Sorted(maps.Keys(c.noted)) {
+		result.Notes = append(result.Notes, label+": "+c.noted[label])
 	}
 	if c.chunks == 0 && c.skipped.name != "" && err == nil {
 		result.Notes = append(result.Notes, "The stream held no text. Its last other event was "+c.skipped.name+": "+c.skipped.data)
 	}
-	result.Cut = c.full || len(result.Text) > o.MaxBytes
-	if c.full {
-		result.Notes = append(result.Notes, fmt.Sprintf("Cut: the stream was stopped at its limit of %d chunks, and had more.", o.MaxChunks))
-	}
 	return result, err
-}
-
-type collector struct {
-	Options
-	rules   catalog.Stream
-	text    strings.Builder
-	chunks  int
-	full    bool
-	notes   map[string]string
-	skipped event
 }
 
 func (c *collector) run(source iter.Seq2[event, error]) error {
@@ -79,87 +85,71 @@ func (c *collector) run(source iter.Seq2[event, error]) error {
 		if err != nil {
 			return err
 		}
-		_, isEnd := e.pick(c.rules.End)
+		_, isEnd := c.end.pick(e)
 		if e.unfinished && !isEnd && !e.closes() {
 			return fmt.Errorf("the stream broke off in the middle of an event: %s", e.data)
 		}
-		for label, selector := range c.rules.Notes {
-			if value, _ := e.pick(&selector); value != "" {
-				c.notes[label] = value
-			}
+		c.note(e)
+		if message, failed := c.failure(e); failed {
+			return fmt.Errorf("%w: %s", ErrReported, message)
 		}
-		// A selector with no event name tells an error by its field alone.
-		if message, ok := e.pick(c.rules.Error); ok && message != "" || c.rules.Error.Name != "" && e.is(c.rules.Error) {
-			return fmt.Errorf("the stream reported an error: %s", cmp.Or(message, e.data))
+		// An end that is only a field may come with the last of the text.
+		if !isEnd || c.end.Name == "" && c.end.Field != "" {
+			c.add(e)
 		}
 		if isEnd {
-			// An end that is only a field may come with the last of the text.
-			if c.rules.End.Name == "" && c.rules.End.Field != "" {
-				c.add(e)
-			}
 			return nil
 		}
-		if !c.add(e) {
+		if c.result.Limit != "" && c.text.Len() > c.result.Opening+maxOverrun {
+			c.result.Abandoned = true
 			return nil
 		}
 	}
-	if end := c.rules.End; end != nil {
-		return fmt.Errorf("the stream ended before its %q event, so the answer may be incomplete", cmp.Or(end.Name, end.Data, end.Field))
+	if c.end != nil {
+		return fmt.Errorf("the stream ended before its %q event, so the answer may be incomplete", cmp.Or(c.end.Name, c.end.Data, c.end.Field))
 	}
 	return nil
 }
 
-// add reports whether there is room for more.
-func (c *collector) add(e event) bool {
-	chunk, ok := e.pick(c.rules.Text)
-	if !ok && e.is(c.rules.Text) && !isJSON(e.data) {
-		chunk = e.data // text where JSON was promised is still the answer
+func (c *collector) note(e event) {
+	for label, selector := range c.notes {
+		if value, _ := selector.pick(e); value != "" {
+			c.noted[label] = value
+		}
 	}
-	// Between separators, an empty field is a blank line.
-	if chunk == "" && (!ok || c.rules.Text.Field == "" || c.rules.Separator == "") {
+}
+
+func (c *collector) add(e event) {
+	chunk, ok := c.chunk(e)
+	if !ok {
 		c.skipped = e
-		return true
+		return
 	}
-	if c.full = c.chunks == c.MaxChunks; c.full {
-		return false
+	if c.chunks == c.MaxChunks {
+		c.passLimit(fmt.Sprint(c.MaxChunks, " chunks"), c.text.Len())
 	}
-	if c.chunks++; c.chunks > 1 {
-		c.text.WriteString(c.rules.Separator)
+	if c.chunks > 0 {
+		c.text.WriteString(c.separator)
 	}
+	c.chunks++
 	c.text.WriteString(chunk)
-	c.OnChunk(chunk)
-	return c.text.Len() <= c.MaxBytes
+	if c.result.Limit == "" {
+		c.OnChunk(chunk)
+	}
+	if c.text.Len() > c.MaxBytes {
+		c.passLimit(fmt.Sprint(c.MaxBytes, " bytes"), c.MaxBytes)
+	}
+}
+
+func (c *collector) passLimit(limit string, opening int) {
+	if c.result.Limit == "" {
+		c.result.Limit, c.result.Opening = limit, opening
+		c.OnLimit()
+	}
 }
 
 // closes reports data that shows by itself that it is whole: a JSON object or
 // array, or the "[DONE]" of chat APIs.
 func (e event) closes() bool {
-	return e.data == "[DONE]" || strings.IndexAny(e.data, "{[") == 0 && isJSON(e.data)
-}
-
-// isJSON has a limit on nesting, which gjson.Valid lacks.
-func isJSON(data string) bool {
-	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
-func (e event) is(selector *catalog.Event) bool {
-	return selector != nil && (selector.Name == "" || selector.Name == e.name) && (selector.Data == "" || selector.Data == e.data)
-}
-
-// pick returns the selected data or field, and whether the event has it.
-func (e event) pick(selector *catalog.Event) (string, bool) {
-	if !e.is(selector) {
-		return "", false
-	}
-	if selector.Field == "" {
-		return e.data, true
-	}
-	switch field := gjson.Get(e.data, selector.Field); field.Type {
-	case gjson.Null:
-		return "", false
-	case gjson.String:
-		return field.Str, true
-	default:
-		return field.Raw, field.Type != gjson.False
-	}
+	return e.data == "[DONE]" || tree.Read(e.data).Kind() >= tree.Array
 }

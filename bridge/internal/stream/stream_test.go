@@ -29,7 +29,7 @@ func (p *pieces) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-var unlimited = Options{MaxChunks: 1 << 30, MaxBytes: 1 << 30, OnChunk: func(string) {}}
+var unlimited = Options{MaxChunks: 1 << 30, MaxBytes: 1 << 30, OnChunk: func(string) {}, OnLimit: func() {}}
 
 // standard reads events as the HTML standard does, except that the last may
 // lack its blank line and that a name alone makes an event.

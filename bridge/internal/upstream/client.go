@@ -10,12 +10,13 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // A Client talks to one API.
 type Client struct {
-	Secrets Secrets
+	Secrets secret.List
 
 	http *http.Client
 	// base is nil when nobody has said where the API is.
@@ -23,49 +24,43 @@ type Client struct {
 	explicit    bool
 	rooted      bool
 	credentials Credentials
-	headers     http.Header
-	schemes     []catalog.Scheme
-	tokens      *tokens
+	// headers go with every request. The constants among them are shown as they are.
+	headers, constants http.Header
+	schemes            []catalog.Scheme
+	tokens             *tokens
 }
 
 // Config is the user's side of a Client.
 type Config struct {
 	BaseURL     string
 	Credentials Credentials
+	// Headers are constants, and hold no credential.
+	Headers map[string]string
 	// Forwards says that callers' credentials will be passed on.
 	Forwards bool
 	HTTP     *http.Client
-}
-
-// NewTransport returns the default transport, sized for concurrent calls.
-func NewTransport() *http.Transport {
-	t := http.DefaultTransport.(*http.Transport).Clone()
-	t.MaxIdleConns, t.MaxIdleConnsPerHost, t.MaxResponseHeaderBytes = 256, 256, 1<<20
-	return t
 }
 
 // New returns a client for the catalog's API. If it replaces an earlier one,
 // the credentials stay with that one's origin.
 func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) {
 	httpClient := *config.HTTP
-	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials, headers: http.Header{}, schemes: cat.Schemes}
+	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials, schemes: cat.Schemes}
 	httpClient.CheckRedirect = c.redirect
 	if err := c.credentials.check(cat.Schemes); err != nil {
 		return nil, err
 	}
-	for name, value := range c.credentials.Headers {
-		c.headers.Set(name, value)
+	if err := c.setHeaders(config.Headers); err != nil {
+		return nil, err
 	}
 	var err error
-	if c.base, err = parseServer(cmp.Or(config.BaseURL, cat.Server)); err != nil && c.explicit {
+	c.base, err = parseServer(cmp.Or(config.BaseURL, cat.Server))
+	if err != nil && c.explicit {
 		return nil, fmt.Errorf("the base URL %w", err)
 	}
-	c.Secrets = Secrets{}.With(c.credentials.values()...)
+	c.Secrets = secret.List{}.With(c.credentials.values()...)
 	if c.base != nil && c.base.User != nil {
-		password, _ := c.base.User.Password()
-		login := grant{catalog.Scheme{Prefix: "Basic"}, c.base.User.Username() + ":" + password}
-		c.headers.Set("Authorization", cmp.Or(c.headers.Get("Authorization"), login.encode()))
-		c.Secrets = c.Secrets.With(login.key)
+		c.useLogin(c.base.User)
 	}
 	c.rooted = c.base != nil && repeatsBasePath(cat, c.base)
 	if c.credentials.IsSet() || config.Forwards {
@@ -82,6 +77,14 @@ func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) 
 	return c, nil
 }
 
+// useLogin sends the user and password of the base URL.
+func (c *Client) useLogin(user *url.Userinfo) {
+	password, _ := user.Password()
+	login := grant{Scheme: catalog.Scheme{Prefix: "Basic"}, key: user.Username() + ":" + password}
+	c.headers.Set("Authorization", cmp.Or(c.headers.Get("Authorization"), login.encode()))
+	c.Secrets = c.Secrets.With(login.key)
+}
+
 func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {
 	if c.explicit || c.base == nil {
 		return nil
@@ -90,7 +93,7 @@ func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {
 		return fmt.Errorf("the document now names the server %s; a reload does not move credentials, so restart to use it", catalog.Display(c.base))
 	}
 	if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(origin, c.base) {
-		return fmt.Errorf("the document from %s would send your credential to %s; if you trust that, pass it as --base-url", cat.Origin, catalog.Display(c.base))
+		return catalog.SetBaseURL.Errorf("the document from %s would send your credential to %s; if you trust that, make it the base URL", cat.Origin, catalog.Display(c.base))
 	}
 	return nil
 }
@@ -149,7 +152,7 @@ func (c *Client) Server(own string) (*url.URL, error) {
 		server = &url.URL{Scheme: c.base.Scheme, Host: c.base.Host, RawQuery: c.base.RawQuery}
 	}
 	if server == nil {
-		return nil, errors.New("the document does not say where the API is: start the bridge with --base-url URL")
+		return nil, catalog.SetBaseURL.Errorf("the document does not say where the API is")
 	}
 	return server, nil
 }

@@ -1,7 +1,6 @@
 package upstream
 
 import (
-	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/request"
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -33,16 +33,24 @@ type Credentials struct {
 	Hint string
 }
 
-// IsSet reports whether there is any credential.
+// IsSet reports whether there is any credential. A version header is none.
 func (c Credentials) IsSet() bool { return len(c.values()) > 0 || c.OAuth.ClientID != "" }
 
+// values returns the secrets.
 func (c Credentials) values() []string {
-	values := slices.Concat([]string{c.Key, c.OAuth.ClientSecret, c.OAuth.RefreshToken}, slices.Collect(maps.Values(c.Keys)), slices.Collect(maps.Values(c.Headers)))
+	values := []string{c.Key, c.OAuth.ClientSecret, c.OAuth.RefreshToken}
+	values = slices.AppendSeq(values, maps.Values(c.Keys))
+	for name, value := range c.Headers {
+		if !secret.IsPlain(name, value) {
+			values = append(values, value)
+		}
+	}
 	return slices.DeleteFunc(values, func(v string) bool { return v == "" })
 }
 
 func (c Credentials) check(schemes []catalog.Scheme) error {
-	if slices.ContainsFunc(c.values(), func(v string) bool { return strings.ContainsFunc(v, unicode.IsControl) }) {
+	all := slices.AppendSeq(c.values(), maps.Values(c.Headers))
+	if strings.ContainsFunc(strings.Join(all, ""), unicode.IsControl) {
 		return errors.New("a credential holds a line break or other control character")
 	}
 	var names []string
@@ -130,10 +138,12 @@ func (c *Client) Authorize(r *http.Request, security [][]string, forwarded http.
 
 // Pretend is Authorize with every secret masked, for showing a request.
 func (c *Client) Pretend(r *http.Request, security [][]string, forwarded http.Header) {
-	_ = c.authorize(r, security, forwarded, func(g grant) (string, error) { return strings.TrimSpace(g.Prefix + " " + Masked), nil })
+	_ = c.authorize(r, security, forwarded, func(g grant) (string, error) { return strings.TrimSpace(g.Prefix + " " + secret.Masked), nil })
 	for name := range r.Header {
-		if c.headers[name] != nil || forwarded[name] != nil {
-			r.Header[name] = []string{Masked}
+		isOurs := c.headers[name] != nil && c.constants[name] == nil
+		isCallers := forwarded[name] != nil && !secret.IsPlain(name, forwarded.Get(name))
+		if isOurs || isCallers {
+			r.Header[name] = []string{secret.Masked}
 		}
 	}
 }
@@ -195,19 +205,21 @@ func (g grant) encode() string {
 	return g.Prefix + " " + g.key
 }
 
-// Advice says what to do about a 401 to a request.
-func (c *Client) Advice(r *http.Request, security [][]string, forwarded http.Header) string {
+// Advice says what to do about a 401 to a request, and which setting would help.
+func (c *Client) Advice(r *http.Request, security [][]string, forwarded http.Header) (string, catalog.Setting) {
 	switch {
 	case len(forwarded) > 0:
-		return "The API did not accept the caller's credential for this."
+		return "The API did not accept the caller's credential for this.", ""
+	case !c.credentials.IsSet() && c.credentials.Hint != "":
+		return c.credentials.Hint, ""
 	case !c.credentials.IsSet():
-		return cmp.Or(c.credentials.Hint, "No credential is set: start the bridge with --key-env VAR or --header-env HEADER=VAR.")
+		return "No credential is set.", catalog.SetCredential
 	case !c.trusts(r.URL):
-		return "No credential was sent, because this operation is on another origin: set --base-url to it."
-	case len(c.grants(security)) == 0 && len(c.headers) == 0:
-		return "No credential was sent, because the document asks for none here that is set: --header-env sends one with every request."
+		return "No credential was sent, because this operation is on another origin than the base URL.", catalog.SetBaseURL
+	case len(c.grants(security)) == 0 && len(c.headers) == len(c.constants):
+		return "No credential was sent, because the document asks for none here that is set. A secret header goes with every request.", catalog.SetSecretHeader
 	case c.tokens != nil:
-		return "The API did not accept the OAuth token. The next call fetches a new one."
+		return "The API did not accept the OAuth token. The next call fetches a new one.", ""
 	}
-	return "The API did not accept the credential for this."
+	return "The API did not accept the credential for this.", ""
 }

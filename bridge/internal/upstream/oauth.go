@@ -14,6 +14,8 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -51,10 +53,10 @@ func (c *Client) newTokens(cat *catalog.Catalog) (*tokens, error) {
 		}
 		u, err := cmp.Or(c.base, &url.URL{}).Parse(config.TokenURL)
 		if err != nil || config.TokenURL == "" || u.Host == "" {
-			return nil, errors.New("the document gives no OAuth token URL: set --oauth-token-url")
+			return nil, catalog.SetTokenURL.Errorf("the document gives no OAuth token URL")
 		}
 		if origin, _ := url.Parse(cat.Origin); cat.Origin != "" && !catalog.SameOrigin(u, origin) && !c.trusts(u) {
-			return nil, fmt.Errorf("the document would send the OAuth secret to %s; if you trust that, pass it as --oauth-token-url", catalog.Display(u))
+			return nil, catalog.SetTokenURL.Errorf("the document would send the OAuth secret to %s; if you trust that, make it the token URL", catalog.Display(u))
 		}
 		config.TokenURL = u.String()
 	}
@@ -109,10 +111,10 @@ func (t *tokens) fetch(ctx context.Context, old *oauth2.Token) (token *oauth2.To
 	}
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		// Not the body, which may quote the request.
-		err = errors.New(Secrets{}.With(old.RefreshToken).Mask(strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode + " " + refusal.ErrorDescription)))
+		err = errors.New(secret.List{}.With(old.RefreshToken).Mask(strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode + " " + refusal.ErrorDescription)))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("no OAuth token, so nothing was sent: %w", withoutURL(err))
+		return nil, call.NoCredential.Errorf("no OAuth token, so nothing was sent: %w", withoutURL(err))
 	}
 	return token, nil
 }

@@ -2,18 +2,17 @@ package upstream
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"io"
 	"math"
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"net/http/httptrace"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
 )
 
 const (
@@ -21,19 +20,9 @@ const (
 	firstPause  = 100 * time.Millisecond
 )
 
-// A ConnectionError is a request that got no whole answer.
-type ConnectionError struct {
-	Err error
-	// Unsent is set when the request certainly never left.
-	Unsent bool
-}
-
-func (e *ConnectionError) Error() string { return e.Err.Error() }
-func (e *ConnectionError) Unwrap() error { return e.Err }
-
-// Send makes the request and hands the response to read, which returns a
-// *ConnectionError for a body that breaks off. Only a GET or HEAD that is a read
-// is repeated, and only if the wait ends before the deadline.
+// Send makes the request and hands the response to read, which returns an error
+// of the kind Connection for a body that breaks off. Only a GET or HEAD that is a
+// read is repeated, and only if the wait ends before the deadline.
 func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read func(*http.Response) error) error {
 	if !isRead || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return c.sendOnce(r, read)
@@ -56,7 +45,7 @@ func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read fun
 			return err
 		}
 		if Sleep(r.Context(), pause) != nil {
-			return &ConnectionError{Err: context.Cause(r.Context())}
+			return call.Connection.Wrap(context.Cause(r.Context()))
 		}
 	}
 }
@@ -76,14 +65,9 @@ func (c *Client) sendOnce(r *http.Request, read func(*http.Response) error) erro
 			r.Body = io.NopCloser(strings.NewReader(""))
 		}
 	}
-	var dialling, connected atomic.Bool
-	response, err := c.do(r.WithContext(httptrace.WithClientTrace(r.Context(), &httptrace.ClientTrace{
-		GetConn: func(string) { dialling.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	})))
-	if e, ok := errors.AsType[*ConnectionError](err); ok {
-		e.Unsent = dialling.Load() && !connected.Load()
-		return e
+	response, err := c.do(r)
+	if err != nil {
+		return err
 	}
 	defer response.Body.Close()
 	return read(response)
@@ -91,16 +75,20 @@ func (c *Client) sendOnce(r *http.Request, read func(*http.Response) error) erro
 
 func (c *Client) do(r *http.Request) (*http.Response, error) {
 	if r.GetBody != nil {
-		r.Body, _ = r.GetBody() // an earlier attempt has used it up
+		r.Body, _ = r.GetBody() // An earlier attempt has used it up.
 	}
-	response, err := c.http.Do(r)
+	var conn connection
+	response, err := c.http.Do(conn.trace(r))
 	if err != nil {
-		return nil, &ConnectionError{Err: withoutURL(err)}
+		return nil, conn.failure(withoutURL(err))
+	}
+	if response.StatusCode >= http.StatusInternalServerError && response.ProtoMajor == 1 {
+		conn.retire(response)
 	}
 	if response.StatusCode == http.StatusUnauthorized && c.tokens != nil {
 		c.tokens.refused.Store(new(r.Header.Get("Authorization")))
 	}
-	if response.Request == nil { // as some test transports leave it
+	if response.Request == nil { // Some test transports leave it so.
 		response.Request = r
 	}
 	return response, nil
@@ -113,12 +101,12 @@ func busy(status int) bool {
 // transient reports a fault on a connection that was made. Failing to make one
 // does not mend in a moment.
 func transient(err error) bool {
-	if _, ok := errors.AsType[*ConnectionError](err); !ok {
+	e, ok := errors.AsType[*call.Error](err)
+	if !ok || e.Kind != call.Connection || errors.Is(err, http.ErrSchemeMismatch) {
 		return false
 	}
 	op, _ := errors.AsType[*net.OpError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return !untrusted && !errors.Is(err, http.ErrSchemeMismatch) && (op == nil || op.Op == "read" || op.Op == "write")
+	return op == nil || op.Op == "read" || op.Op == "write"
 }
 
 // RetryAfter reads the Retry-After header, in seconds or as a date.

@@ -8,21 +8,6 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-func TestASecretSplitOverChunksIsHeldBack(t *testing.T) {
-	const text = "a s3cret-key b s3c."
-	secrets := Secrets{}.With("s3cret-key")
-	for size := 1; size <= len(text); size++ {
-		var shown, held, safe string
-		for i := 0; i < len(text); i += size {
-			safe, held = secrets.Hold(held + text[i:min(i+size, len(text))])
-			shown += safe
-		}
-		if shown != "a [masked] b s3c." {
-			t.Errorf("in chunks of %d: %q", size, shown)
-		}
-	}
-}
-
 type instant struct{}
 
 func (instant) RoundTrip(*http.Request) (*http.Response, error) {

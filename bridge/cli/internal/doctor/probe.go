@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
@@ -52,50 +53,69 @@ type probed struct {
 	answered, worked bool
 }
 
+// A failure is a read that did not work.
+type failure struct {
+	*call.Error
+	message string
+}
+
 func (p Patient) probe(ctx context.Context) probed {
 	tools := reads(p.Tools())
 	if len(tools) == 0 {
 		return p.knock(ctx)
 	}
 	var good, guarded *catalog.Tool
-	var failures []string
+	var failures []failure
 	for _, t := range tools {
-		result := p.Call(ctx, t.Name, nil)
-		switch {
-		case result.IsError:
-			failures = append(failures, t.Name+": "+clip.Text(result.Text, 400))
-		case strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json"):
-			failures = append(failures, t.Name+": a web page came in place of JSON")
-		case len(t.Detail().Security) > 0:
-			good, guarded = cmp.Or(good, t), cmp.Or(guarded, t)
-		default:
+		f := p.try(ctx, t)
+		if f == nil {
 			good = cmp.Or(good, t)
-		}
-		if kind, _, _ := strings.Cut(result.Text, ":"); result.IsError && (kind == "Connection failed" || kind == "Timeout") {
-			if t == tools[0] {
-				return p.silent(failures[0])
+			if len(t.Detail().Security) > 0 {
+				guarded = cmp.Or(guarded, t)
 			}
+			continue
+		}
+		failures = append(failures, *f)
+		if f.isSilence() && t == tools[0] {
+			return p.silent(*f)
+		}
+		if f.isSilence() {
 			break
 		}
 	}
-	return probed{p.judge(good, guarded, failures), true, good != nil}
+	return probed{findings: p.judge(good, guarded, failures), answered: true, worked: good != nil}
+}
+
+// try returns nil if the read works.
+func (p Patient) try(ctx context.Context, t *catalog.Tool) *failure {
+	result := p.Call(ctx, t.Name, nil)
+	if result.IsError {
+		return &failure{Error: call.Classify(result.Err), message: t.Name + ": " + clip.Text(result.Text, 400)}
+	}
+	if strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json") {
+		return &failure{Error: &call.Error{Kind: call.Failed}, message: t.Name + ": a web page came in place of JSON"}
+	}
+	return nil
+}
+
+func (f failure) isSilence() bool {
+	return f.Kind == call.Connection || f.Kind == call.Certificate || f.Kind == call.Timeout
 }
 
 // judge weighs the reads: good is one that worked, and guarded one that did so
 // although the document has it take a credential.
-func (p Patient) judge(good, guarded *catalog.Tool, failures []string) []Finding {
+func (p Patient) judge(good, guarded *catalog.Tool, failures []failure) []Finding {
 	var refusal string
 	var findings []Finding
-	for _, failure := range failures {
-		_, text, _ := strings.Cut(failure, ": ")
-		if strings.HasPrefix(text, "HTTP 401") || strings.HasPrefix(text, "HTTP 403") && guarded == nil || strings.Contains(text, "no OAuth token") {
-			refusal = cmp.Or(refusal, failure)
+	for _, f := range failures {
+		if f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden && guarded == nil || f.Kind == call.NoCredential {
+			refusal = cmp.Or(refusal, f.message)
 		} else {
-			findings = append(findings, Finding{Warning, "api", failure, "See whether the API still offers this read, and to this credential."})
+			findings = append(findings, Finding{Warning, "api", f.message, "See whether the API still offers this read, and to this credential."})
 		}
 	}
 	if good == nil && refusal == "" {
-		return []Finding{{Broken, "api", "no read worked at " + p.BaseURL() + "; " + failures[0], "Check --base-url, with its path, and the API's own log."}}
+		return []Finding{{Broken, "api", "no read worked at " + p.BaseURL() + "; " + failures[0].message, "Check --base-url, with its path, and the API's own log."}}
 	}
 	findings = slices.Insert(findings, 0, Finding{Level: OK, Check: "api", Message: p.BaseURL() + " answers"})
 	switch set := p.Credentials.IsSet(); {
@@ -117,19 +137,19 @@ var untested = Finding{Info, "credential", "not tested: no harmless read without
 func (p Patient) knock(ctx context.Context) probed {
 	response, err := p.get(ctx, p.BaseURL())
 	if err != nil {
-		return p.silent(err.Error())
+		return p.silent(failure{Error: call.Classify(err), message: err.Error()})
 	}
 	_ = response.Body.Close()
 	findings := []Finding{{Level: OK, Check: "api", Message: fmt.Sprintf("%s answers (HTTP %d)", p.BaseURL(), response.StatusCode)}, untested}
 	return probed{findings: findings, answered: true}
 }
 
-func (p Patient) silent(why string) probed {
+func (p Patient) silent(f failure) probed {
 	advice := "Start the API, or correct --base-url or the proxy variables."
-	if strings.Contains(why, "certificate") {
+	if f.Kind == call.Certificate {
 		advice = "Name the API's authority with --ca-cert, and yours with --client-cert if it asks for one."
 	}
-	return probed{findings: []Finding{{Broken, "api", p.BaseURL() + " does not answer; " + why, advice}}}
+	return probed{findings: []Finding{{Broken, "api", p.BaseURL() + " does not answer; " + f.message, advice}}}
 }
 
 func (p Patient) get(ctx context.Context, location string) (*http.Response, error) {

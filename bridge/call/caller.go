@@ -1,0 +1,81 @@
+package call
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
+)
+
+// A Caller is whoever a call is made for. All calls that serve one request share it.
+type Caller struct {
+	// Name is how the audit log knows the caller.
+	Name string
+	// Forwarded holds the caller's own credentials, and Trace its trace context.
+	Forwarded, Trace http.Header
+	Limits           Limits
+	// Progress and Approver are nil if the caller cannot be told or asked.
+	Progress func(message string)
+	Approver Approver
+
+	mu      sync.Mutex // A compound's parts run at once.
+	secrets secret.List
+}
+
+// An Approver stands for the person behind a caller.
+type Approver interface {
+	// Ask returns nil once the person has agreed to the message. The subject is
+	// everything that their answer is about.
+	Ask(subject, message string) error
+	// BeginWrite comes before every write, asked about or not, and may refuse it.
+	BeginWrite() error
+}
+
+// Limits bounds each call. A zero field has its default.
+type Limits struct {
+	// Timeout bounds the wait for an answer, with its retries, and a silence in
+	// its body. If set, it also replaces the time-outs in x-mcp.
+	Timeout time.Duration
+	// StreamTimeout covers a whole stream, job, upload or download, and
+	// StreamIdle a silence in a stream.
+	StreamTimeout, StreamIdle time.Duration
+	// MaxChars bounds a result with its notes.
+	MaxChars int
+	// StreamMaxChunks and StreamMaxBytes bound a stream's text instead.
+	StreamMaxChunks, StreamMaxBytes int
+}
+
+// DefaultTimeout applies where neither the limits nor x-mcp give one.
+const DefaultTimeout = 15 * time.Second
+
+// NewCaller returns a caller from whom the secrets are kept.
+func NewCaller(name string, limits Limits, secrets secret.List) *Caller {
+	return &Caller{Name: name, Limits: limits, secrets: secrets}
+}
+
+// Identity tells callers apart. Those who share a token still differ in the
+// credentials that they forward, so it holds secrets.
+func (c *Caller) Identity() string { return fmt.Sprintf("%q %q", c.Name, c.Forwarded) }
+
+// Secrets returns what no output for this caller may hold.
+func (c *Caller) Secrets() secret.List {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.secrets
+}
+
+// AddSecret adds a secret that only this caller's calls know of.
+func (c *Caller) AddSecret(value string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.secrets = c.secrets.With(value)
+}
+
+// Report tells the caller of progress, if it listens.
+func (c *Caller) Report(message string) {
+	if c.Progress != nil {
+		c.Progress(c.Secrets().Mask(message))
+	}
+}

@@ -1,0 +1,125 @@
+package operation
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
+)
+
+// largeUpload is the size from which an upload's progress is followed. A smaller
+// one leaves with its headers in one write, which following would prevent.
+const largeUpload = 64 << 10
+
+// A watchdog ends an exchange that stays silent, or that moves for too long.
+type watchdog struct {
+	limits call.Limits
+	// answerDue is when the first wait for an answer ends.
+	answerDue time.Time
+	// transfer is how long bytes may keep moving.
+	transfer time.Duration
+	cancel   context.CancelCauseFunc
+
+	mu           sync.Mutex // An upload is read on another goroutine.
+	quiet, whole *time.Timer
+	patience     time.Duration
+	silence      string
+}
+
+func startWatchdog(ctx context.Context, limits call.Limits, toolTimeout time.Duration) (context.Context, *watchdog) {
+	chosen := cmp.Or(limits.Timeout, toolTimeout)
+	w := &watchdog{
+		limits:   limits,
+		transfer: max(limits.StreamTimeout, chosen),
+		patience: cmp.Or(chosen, call.DefaultTimeout),
+		silence:  "no answer within",
+	}
+	ctx, w.cancel = context.WithCancelCause(ctx)
+	w.answerDue = time.Now().Add(w.patience)
+	w.quiet = time.AfterFunc(w.patience, w.fireForSilence)
+	return ctx, w
+}
+
+func (w *watchdog) fireForSilence() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.cancel(call.TimeLimit(w.silence, w.patience))
+}
+
+// endAfter sets the limit that no movement extends, in place of any other.
+func (w *watchdog) endAfter(limit time.Duration, what string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.whole != nil {
+		w.whole.Stop()
+	}
+	w.whole = time.AfterFunc(limit, func() { w.cancel(call.TimeLimit(what, limit)) })
+}
+
+func (w *watchdog) moved() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.quiet.Reset(w.patience)
+}
+
+func (w *watchdog) watchUpload(r *http.Request) {
+	open := r.GetBody
+	if r.ContentLength < largeUpload || open == nil {
+		return
+	}
+	r.Body = &watched{ReadCloser: r.Body, watchdog: w}
+	r.GetBody = func() (io.ReadCloser, error) {
+		body, err := open()
+		return &watched{ReadCloser: body, watchdog: w}, err
+	}
+	w.endAfter(max(w.transfer, w.patience), "the upload was not answered within")
+}
+
+func (w *watchdog) watchBody(r *http.Response, isStream bool) {
+	if r.Body == http.NoBody {
+		return
+	}
+	r.Body = &watched{ReadCloser: r.Body, watchdog: w}
+	if isStream {
+		w.allowSilence(w.limits.StreamIdle, "the stream was silent for")
+		w.endAfter(w.limits.StreamTimeout, "the stream did not end within")
+		return
+	}
+	w.allowSilence(w.patience, "the answer was silent for")
+	w.endAfter(w.transfer, "the answer did not end within")
+}
+
+func (w *watchdog) allowSilence(patience time.Duration, what string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.patience, w.silence = patience, what
+	w.quiet.Reset(patience)
+}
+
+func (w *watchdog) stop() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.quiet.Stop()
+	if w.whole != nil {
+		w.whole.Stop()
+	}
+	w.cancel(nil)
+}
+
+// watched reports any bytes, so that a stream's pings count as life.
+type watched struct {
+	io.ReadCloser
+	watchdog *watchdog
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	n, err := w.ReadCloser.Read(p)
+	if n > 0 && err == nil {
+		w.watchdog.moved()
+	}
+	return n, err
+}

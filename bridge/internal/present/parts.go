@@ -1,0 +1,62 @@
+package present
+
+import (
+	"cmp"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
+)
+
+// joinParts makes a compound's answer one object, with each part's result or
+// error under its key.
+func (o *outcome) joinParts() {
+	if o.answer.Parts == nil {
+		return
+	}
+	joined := tree.NewObject()
+	o.refetch = map[string]string{}
+	for _, part := range o.answer.Parts {
+		c := cmp.Or(part.Call, &call.Call{Caller: o.call.Caller})
+		inner := o.prepare(c, part.Answer, part.Err)
+		if inner.failure != nil && part.Err == nil && o.failure == nil {
+			o.failure = call.Failed.Errorf("%s failed", o.call.Name)
+		}
+		joined.Set(part.Key, inner.asMember())
+		for _, note := range inner.answer.Notes {
+			o.answer.Notes = append(o.answer.Notes, call.Note{Text: part.Key + ": " + note.Text, Kind: note.Kind})
+		}
+		o.answer.Partial = o.answer.Partial || inner.answer.Partial
+		o.answer.Fleeting = o.answer.Fleeting || inner.answer.Fleeting
+		// The model could not repeat a part that has arguments.
+		if string(c.Arguments) == "{}" {
+			o.refetch[part.Key] = c.Name
+		}
+	}
+	o.answer.Body = joined.String()
+	if o.isUnrepeatable() {
+		o.refetch = nil
+	}
+}
+
+// asMember returns a part's value, uncut. What is to be said of it joins its notes.
+func (o *outcome) asMember() *tree.Node {
+	if o.failure != nil {
+		text := o.errorText(unlimited)
+		if o.answer.Body != "" {
+			text += textSoFar + o.answer.Body
+		}
+		return tree.NewObject().Set("error", tree.Text(text))
+	}
+	if o.canHold() {
+		o.noteOtherFields()
+	}
+	shown := o.cut(shape.Options{Fields: o.view.Fields, Offset: o.view.Offset})
+	for _, note := range shown.Notes {
+		o.answer.Notef("%s", note)
+	}
+	if o.answer.Form == call.JSON {
+		return tree.Raw(shown.Body)
+	}
+	return tree.Text(shown.Body)
+}

@@ -1,0 +1,36 @@
+package request
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
+)
+
+// A Value is one checked argument.
+type Value struct {
+	*catalog.Arg
+	JSON gjson.Result
+}
+
+// Values are in the order of the catalog, with undeclared body fields last.
+type Values []Value
+
+// Get returns the named argument's value, which may not exist.
+func (values Values) Get(name string) gjson.Result {
+	for _, v := range values {
+		if v.Name == name {
+			return v.JSON
+		}
+	}
+	return gjson.Result{}
+}
+
+// Object returns the values as a JSON object, by argument name.
+func (values Values) Object() *tree.Node {
+	object := tree.NewObject()
+	for _, v := range values {
+		object.Set(v.Name, tree.Raw(v.JSON.Raw))
+	}
+	return object
+}

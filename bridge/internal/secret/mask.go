@@ -1,0 +1,80 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
+)
+
+// Masked stands in for a secret.
+const Masked = "[masked]"
+
+// In reports whether the text holds a secret.
+func (l List) In(text string) bool {
+	return slices.ContainsFunc(l, func(secret string) bool { return strings.Contains(text, secret) })
+}
+
+// Mask replaces each secret in the text. Text that is valid JSON stays so.
+func (l List) Mask(text string) string {
+	if !l.In(text) {
+		return text
+	}
+	if tree.Read(text) != nil {
+		return l.maskJSON(text)
+	}
+	return l.replace(text)
+}
+
+func (l List) replace(text string) string {
+	for _, secret := range l {
+		text = strings.ReplaceAll(text, secret, Masked)
+	}
+	return text
+}
+
+// maskJSON masks each string and number by itself, and copies what is between them.
+func (l List) maskJSON(json string) string {
+	var masked strings.Builder
+	masked.Grow(len(json))
+	for json != "" {
+		token := json[:tokenEnd(json)]
+		json = json[len(token):]
+		masked.WriteString(l.maskToken(token))
+	}
+	return masked.String()
+}
+
+// tokenEnd returns the length of the string or number that the JSON begins
+// with, or else 1.
+func tokenEnd(json string) int {
+	if json[0] == '"' {
+		return tree.StringEnd(json, 0)
+	}
+	return max(1, len(json)-len(strings.TrimLeft(json, "0123456789+-.eE")))
+}
+
+func (l List) maskToken(token string) string {
+	if len(token) < minLength || !l.In(token) {
+		return token
+	}
+	if token[0] != '"' {
+		return tree.Quote(Masked)
+	}
+	return tree.Quote(l.replace(tree.Unquote(token)))
+}
+
+// Hold masks text that may go on, and splits off an end that could be the start
+// of a secret.
+func (l List) Hold(text string) (safe, held string) {
+	text = l.replace(text)
+	at := len(text)
+	for _, secret := range l {
+		for i := max(0, len(text)-len(secret)+1); i < at; i++ {
+			if strings.HasPrefix(secret, text[i:]) {
+				at = i
+			}
+		}
+	}
+	return text[:at], text[at:]
+}

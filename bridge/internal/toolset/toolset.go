@@ -1,0 +1,127 @@
+// Package toolset is one API's tools as they are served, with the stages that
+// find a call's tool, check its arguments and build its request.
+package toolset
+
+import (
+	"cmp"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+)
+
+// Past either of these, tools are found by search unless the operator says otherwise.
+const (
+	maxListedTools = 64
+	maxListedBytes = 100_000
+)
+
+// Config says how a catalog is served.
+type Config struct {
+	API    *upstream.Client
+	Filter catalog.Filter
+	// Search forces search mode on or off. If it is nil, the size decides.
+	Search *bool
+	// Forwarded names the headers that callers supply through their transport.
+	Forwarded  []string
+	Files      string
+	Structured bool
+	MaxChars   int
+	Logger     *slog.Logger
+}
+
+// A Toolset never changes, so a call that holds one is safe from a reload.
+type Toolset struct {
+	Config
+	Catalog *catalog.Catalog
+	Served  []*catalog.Tool
+	// Searched says that the tools are found by search, and not listed.
+	Searched bool
+	// tools also holds the hidden ones, which only following a job may use.
+	tools map[string]*tool
+}
+
+type tool struct {
+	*catalog.Tool
+	served bool
+
+	once     sync.Once
+	prepared prepared
+}
+
+// New applies the filter to the catalog.
+func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
+	served, err := config.Filter.Apply(cat)
+	if err != nil {
+		return nil, err
+	}
+	s := &Toolset{Config: config, Catalog: cat, Served: served, tools: make(map[string]*tool, len(cat.Tools))}
+	for _, t := range cat.Tools {
+		s.tools[t.Name] = &tool{Tool: t}
+	}
+	for _, t := range served {
+		s.tools[t.Name].served = true
+	}
+	for _, warning := range cat.Warnings {
+		s.Logger.Warn(warning)
+	}
+	if len(served) == 0 {
+		s.Logger.Warn("the document has no operations to serve")
+	}
+	if config.Search != nil {
+		s.Searched = *config.Search
+	} else {
+		s.Searched = s.isTooLargeToList()
+	}
+	return s, nil
+}
+
+func (s *Toolset) isTooLargeToList() bool {
+	if len(s.Served) > maxListedTools {
+		return true
+	}
+	total := 0
+	for _, t := range s.Served {
+		total += Size(s.Definition(t))
+	}
+	return total > maxListedBytes
+}
+
+// Title names the API in a sentence.
+func (s *Toolset) Title() string { return cmp.Or(s.Catalog.Title, "this API") }
+
+// Tool returns a tool that the catalog is known to have, served or not.
+func (s *Toolset) Tool(name string) *catalog.Tool { return s.tools[name].Tool }
+
+// Serves reports whether callers may use the tool.
+func (s *Toolset) Serves(name string) bool { return s.tools[name] != nil && s.tools[name].served }
+
+// HasWrites reports whether any served tool changes something.
+func (s *Toolset) HasWrites() bool {
+	return slices.ContainsFunc(s.Served, func(t *catalog.Tool) bool { return !t.ReadOnly })
+}
+
+// HasStreams reports whether any served tool is known to give a stream or a job.
+// It builds every tool's Detail.
+func (s *Toolset) HasStreams() bool {
+	return slices.ContainsFunc(s.Served, func(t *catalog.Tool) bool { return t.Detail().Streams() })
+}
+
+// Lookup returns a served tool, or an error that points to the nearest one.
+func (s *Toolset) Lookup(name string) (*catalog.Tool, error) {
+	if s.Serves(name) {
+		return s.Tool(name), nil
+	}
+	names := make([]string, len(s.Served))
+	for i, t := range s.Served {
+		names[i] = t.Name
+	}
+	if s.Searched && validate.Nearest(name, names) == "" {
+		return nil, call.Invalid.Errorf("there is no tool %.80q; find one with search_tools", name)
+	}
+	return nil, call.Invalid.Errorf("there is no tool %.80q%s", name, validate.Suggest(name, names))
+}
