@@ -90,7 +90,7 @@ func call(t *testing.T, cat *catalog.Catalog, tool, arguments string) string {
 }
 
 func TestBridgeFinishesJobs(t *testing.T) {
-	expect(t, "made up", call(t, load(t, jobs), "start", "{}"), "false 3 text[]")
+	expect(t, "made up", call(t, load(t, jobs), "start", "{}"), `false 3 text[The 202 answer was: {"job":{"id":1,"state":"queued"},"text":""}]`)
 	expect(t, "from examples", call(t, council.Catalog(), "query", `{"question":"What failed?"}`),
 		"false 3 Nothing failed today. All 84 checks passed on every run.[agent_type: system_ops job_id: iq-0a1b2c3d]")
 }
