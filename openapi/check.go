@@ -40,15 +40,16 @@ func (c *compiler) checkExtension(op *operation, resources map[string]bool) erro
 			return fmt.Errorf("resource: %w", err)
 		}
 	}
-	if err := c.checkPaths(op); err != nil {
+	if err := checkPaths(x); err != nil {
 		return err
 	}
-	if x.Poll != nil {
-		if err := c.checkPoll(op.tool, x.Poll); err != nil {
-			return fmt.Errorf("poll: %w", err)
-		}
+	if x.Poll == nil {
+		return nil
 	}
-	return nil
+	if err := c.checkPoll(op.tool, x.Poll); err != nil {
+		return fmt.Errorf("poll: %w", err)
+	}
+	return c.checkPollPaths(op)
 }
 
 func (c *compiler) checkPoll(starter *catalog.Tool, poll *catalog.Poll) error {

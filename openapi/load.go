@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
 )
@@ -42,6 +43,8 @@ type compiler struct {
 	tools map[string]*catalog.Tool
 	// repeats counts the operations that have each paragraph of boilerplate.
 	repeats func() map[string]int
+	// warnings holds what checking x-mcp has found.
+	warnings []string
 	// takesIfMatch reports whether any write has that parameter.
 	takesIfMatch func() bool
 
@@ -103,6 +106,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 			}
 		}
 	}
+	cat.Warnings = append(cat.Warnings, c.warnings...)
 	cat.Instructions, cat.Prompts = extension.Instructions, extension.prompts()
 	if err := c.addCompounds(cat, extension.Compounds); err != nil {
 		return nil, err
@@ -121,7 +125,7 @@ func (c *compiler) operation(found spec.Operation) (*operation, error) {
 	text := cmp.Or(x.Description, op.Node.Get("description").Str(), op.Item.Get("description").Str())
 	op.tool = &catalog.Tool{
 		Method: op.Method, Path: op.Path, Text: text,
-		Summary:     cmp.Or(schema.FirstSentence(x.Description), schema.Shorten(op.summary(), 120)),
+		Summary:     cmp.Or(schema.FirstSentence(x.Description), clip.Prose(op.summary(), 120)),
 		Tags:        op.Node.Get("tags").Strings(),
 		ReadOnly:    readOnly,
 		Destructive: !readOnly && choose(x.Destructive, true),
@@ -132,7 +136,7 @@ func (c *compiler) operation(found spec.Operation) (*operation, error) {
 		Shapes: lazy(c, func() *catalog.Shapes { return c.shapes(op) }),
 	}
 	if op.tool.Summary == "" {
-		op.tool.Summary = schema.FirstSentence(schema.Tidy(schema.Shorten(text, 400)))
+		op.tool.Summary = schema.FirstSentence(schema.Tidy(clip.Prose(text, 400)))
 	}
 	return op, nil
 }

@@ -2,11 +2,15 @@ package openapi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -16,11 +20,35 @@ type pathSetting struct {
 }
 
 // checkPaths finds, at load, each of an operation's paths that is misspelt.
-func (c *compiler) checkPaths(op *operation) error {
-	for _, setting := range op.extension.paths() {
+func checkPaths(x operationExtension) error {
+	for _, setting := range x.paths() {
 		if _, err := tree.ParsePath(setting.text); err != nil {
 			return fmt.Errorf("%s: %w", setting.key, err)
 		}
+	}
+	return nil
+}
+
+// checkPollPaths compares a poll's paths with the answers that the document
+// describes. Documents omit fields, so a miss is an error only where the schema
+// allows no other key.
+func (c *compiler) checkPollPaths(op *operation) error {
+	poll := op.extension.Poll
+	for _, setting := range pollPaths(poll) {
+		source := c.tools[poll.Tool]
+		if strings.HasPrefix(setting.key, "poll.arguments.") {
+			source = op.tool
+		}
+		path, _ := tree.ParsePath(setting.text) // checkPaths has passed it.
+		found := jsonschema.Parse(source.Shapes().Output).Find(path)
+		if found.Verdict != jsonschema.Undeclared {
+			continue
+		}
+		problem := fmt.Sprintf("%s: the answer of %s has no %q%s", setting.key, source.Name, setting.text, validate.Suggest(found.Rest[0].Key, found.Keys))
+		if found.Schema.Resolve().Closed() {
+			return errors.New(problem)
+		}
+		c.warnings = append(c.warnings, op.String()+": x-mcp: "+problem)
 	}
 	return nil
 }
@@ -39,16 +67,23 @@ func (x operationExtension) paths() []pathSetting {
 			add("stream.notes."+label+".field", stream.Notes[label].Field)
 		}
 	}
-	if poll := x.Poll; poll != nil {
-		add("poll.status", poll.Status)
-		add("poll.text", poll.Text)
-		add("poll.error", poll.Error)
-		for _, name := range slices.Sorted(maps.Keys(poll.Arguments)) {
-			add("poll.arguments."+name, poll.Arguments[name])
-		}
-		for _, label := range slices.Sorted(maps.Keys(poll.Notes)) {
-			add("poll.notes."+label, poll.Notes[label])
-		}
+	if x.Poll != nil {
+		all = append(all, pollPaths(x.Poll)...)
+	}
+	return all
+}
+
+func pollPaths(poll *catalog.Poll) []pathSetting {
+	all := []pathSetting{
+		{key: "poll.status", text: poll.Status},
+		{key: "poll.text", text: poll.Text},
+		{key: "poll.error", text: poll.Error},
+	}
+	for _, name := range slices.Sorted(maps.Keys(poll.Arguments)) {
+		all = append(all, pathSetting{key: "poll.arguments." + name, text: poll.Arguments[name]})
+	}
+	for _, label := range slices.Sorted(maps.Keys(poll.Notes)) {
+		all = append(all, pathSetting{key: "poll.notes." + label, text: poll.Notes[label]})
 	}
 	return all
 }

@@ -64,3 +64,15 @@ func TestAMisspeltPathIsAnErrorAtLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestAPollsPathsAreComparedWithTheDocument(t *testing.T) {
+	document := func(more string) catalog.Source {
+		s := polled("id", "stat")
+		s.root = "  /jobs/{id}: {get: {operationId: job, responses: {200: {content: {application/json: {schema: {properties: {state: {}}" + more + "}}}}}}}"
+		return catalog.Source{Document: []byte(s.document())}
+	}
+	const want = `POST /x: x-mcp: poll.status: the answer of job has no "stat"; did you mean "state"?`
+	equal(t, "warnings", strings.Join(must(openapi.Load(t.Context(), document(""))).Warnings, ""), want)
+	_, err := openapi.Load(t.Context(), document(", additionalProperties: false"))
+	equal(t, "error", fmt.Sprint(err), want)
+}

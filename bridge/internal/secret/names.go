@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // A name's last telling word says what it holds: X-Auth-User a user, and
@@ -55,9 +56,9 @@ func IsCredential(name, value string) bool {
 }
 
 func lastWord(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	for _, word := range slices.Backward(words) {
-		if !slices.Contains(idleWords, word) {
+	for _, word := range slices.Backward(words.Split(name)) {
+		word = strings.TrimRight(strings.ToLower(word), "0123456789")
+		if len(word) > 1 && !slices.Contains(idleWords, word) {
 			return word
 		}
 	}

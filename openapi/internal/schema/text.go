@@ -77,9 +77,6 @@ const maxDescription = 1900
 // MaxSource is how much of a description is read.
 const MaxSource = 16_000
 
-// Shorten is clip.Prose.
-func Shorten(text string, limit int) string { return clip.Prose(text, limit) }
-
 // FirstSentence returns the opening of a description, for a summary.
 func FirstSentence(text string) string {
 	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n")

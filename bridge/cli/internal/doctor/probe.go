@@ -11,6 +11,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/clip"
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // maxProbes is more than one, as a health route is often open to anyone.
@@ -25,14 +26,23 @@ var (
 		cancel enable disable toggle unsubscribe stream watch`)
 )
 
+// mentions looks for the words in a tool's path and name. "log-out" counts as logout.
+func mentions(t *catalog.Tool, wanted []string) bool {
+	previous := ""
+	for _, word := range words.Split(t.Path + " " + t.Name) {
+		word = strings.ToLower(word)
+		if slices.Contains(wanted, word) || slices.Contains(wanted, previous+word) {
+			return true
+		}
+		previous = word
+	}
+	return false
+}
+
 // reads returns the served tools that are safest to call, best first.
 func reads(tools []*catalog.Tool) []*catalog.Tool {
-	has := func(t *catalog.Tool, words []string) bool {
-		text := strings.NewReplacer("log-out", "logout", "log_out", "logout", "sign-out", "signout", "sign_out", "signout").Replace(strings.ToLower(t.Path + " " + t.Name))
-		return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool { return slices.Contains(words, word) })
-	}
 	tools = slices.DeleteFunc(slices.Clone(tools), func(t *catalog.Tool) bool {
-		if t.Method != http.MethodGet || !t.ReadOnly || t.Deprecated || t.AliasOf != "" || strings.Contains(t.Path, "{") || has(t, active) {
+		if t.Method != http.MethodGet || !t.ReadOnly || t.Deprecated || t.AliasOf != "" || strings.Contains(t.Path, "{") || mentions(t, active) {
 			return true
 		}
 		d := t.Detail()
@@ -42,7 +52,7 @@ func reads(tools []*catalog.Tool) []*catalog.Tool {
 	last := map[bool]int{false: 1}
 	slices.SortStableFunc(tools, func(a, b *catalog.Tool) int {
 		return cmp.Or(last[len(a.Detail().Security) > 0]-last[len(b.Detail().Security) > 0],
-			strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), last[has(a, cheap)]-last[has(b, cheap)], len(a.Path)-len(b.Path))
+			strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), last[mentions(a, cheap)]-last[mentions(b, cheap)], len(a.Path)-len(b.Path))
 	})
 	return tools[:min(len(tools), maxProbes)]
 }
