@@ -58,6 +58,8 @@ func (s *soak) call(session *mcp.ClientSession, n int64) string {
 		return "refused"
 	case !result.IsError && isWhole(tool, id, texts[0]):
 		return "whole"
+	case !result.IsError && spoilt && isIncomplete(tool, id, texts):
+		return "incomplete"
 	case !result.IsError || kind == "" || tool == "bad arguments":
 	case spoilt:
 		return "failed"
@@ -84,6 +86,17 @@ func isWhole(tool, id, got string) bool {
 		return (first.Raw == object || first.Get("error").Exists()) && (second.Str == text || second.Get("error").Exists())
 	}
 	return got == object
+}
+
+// isIncomplete reports a text that stalled, whose start is given with a note.
+func isIncomplete(tool, id string, texts []string) bool {
+	got := texts[0]
+	if tool == "overview" {
+		got = gjson.Get(got, "text").Str
+	}
+	// The last characters may be too few of a secret's to be masked.
+	got = got[:max(0, len(got)-3)]
+	return (tool == "text" || tool == "overview") && strings.HasPrefix(content(id, "[masked]"), got) && strings.Contains(texts[len(texts)-1], "Incomplete: ")
 }
 
 // inspect looks for a secret, and for anything of another call's.

@@ -51,6 +51,7 @@ func TestWhatDoesNotEndGivesWhatArrived(t *testing.T) {
 		"lines":           arrived(drip(linesType, stall, rows(1)), `[{"n":0}]`),
 		"log":             arrived(drip("text/plain", stall, "a\n", "é\xc3"), "a\né"),
 		"busy log":        arrived(drip("text/plain", pulse("a\n", 1000)), "", "did not end within 800ms"),
+		"half a secret":   {options: bridge.Options{Limits: quick.Limits, Credentials: withKey.Credentials}, api: drip("text/plain", stall, "key="+secret[:7]), text: "key=[masked]"},
 		"quiet watch":     {options: quick, api: drip(jsonType, stall, ""), fails: "Timeout: ", says: list{"nothing happened"}},
 		"half a document": {options: quick, api: drip(jsonType, stall, `[{"a":1},`), fails: "Timeout: "},
 		"broken off":      {route: "POST /x", api: drip(linesType, drop, rows(1)), fails: "Connection failed: ", says: list{"Text so far:\n" + `[{"n":0}]`}},

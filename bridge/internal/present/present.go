@@ -75,6 +75,9 @@ func (o *outcome) mask() {
 		return masked
 	}
 	o.answer.Body = mask(o.answer.Body)
+	if o.answer.Partial && o.answer.Form != call.JSON {
+		o.answer.Body = secrets.MaskEnd(o.answer.Body)
+	}
 	for i := range o.answer.Notes {
 		o.answer.Notes[i].Text = mask(o.answer.Notes[i].Text)
 	}

@@ -78,3 +78,15 @@ func (l List) Hold(text string) (safe, held string) {
 	}
 	return text[:at], text[at:]
 }
+
+// minPrefix is how much of a secret's start is more than chance.
+const minPrefix = 4
+
+// MaskEnd masks the start of a secret with which a text breaks off.
+func (l List) MaskEnd(text string) string {
+	safe, held := l.Hold(text)
+	if len(held) < minPrefix {
+		return text
+	}
+	return safe + Masked
+}
