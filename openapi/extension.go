@@ -30,6 +30,7 @@ type operationExtension struct {
 	Arguments   ordered[argumentExtension] `json:"arguments"`
 	Stream      *catalog.Stream            `json:"stream"`
 	Poll        *catalog.Poll              `json:"poll"`
+	Paging      *catalog.Paging            `json:"paging"`
 	Resource    *catalog.Resource          `json:"resource"`
 }
 
@@ -44,6 +45,7 @@ type argumentExtension struct {
 
 type rootExtension struct {
 	Instructions string                     `json:"instructions"`
+	Fields       string                     `json:"fields"`
 	Compounds    ordered[compoundExtension] `json:"compounds"`
 	Prompts      ordered[promptExtension]   `json:"prompts"`
 }
@@ -53,6 +55,8 @@ type compoundExtension struct {
 	Hide        bool                   `json:"hide"`
 	Input       jsontext.Value         `json:"input"`
 	Parts       ordered[partExtension] `json:"parts"`
+	Script      string                 `json:"script"`
+	Tools       []string               `json:"tools"`
 }
 
 type partExtension struct {

@@ -107,6 +107,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		}
 	}
 	cat.Warnings = append(cat.Warnings, c.warnings...)
+	cat.Fields = extension.Fields
 	cat.Instructions, cat.Prompts = extension.Instructions, extension.prompts()
 	if err := c.addCompounds(cat, extension.Compounds); err != nil {
 		return nil, err

@@ -67,6 +67,9 @@ func (x operationExtension) paths() []pathSetting {
 			add("stream.notes."+label+".field", stream.Notes[label].Field)
 		}
 	}
+	if x.Paging != nil {
+		add("paging.items", x.Paging.Items)
+	}
 	if x.Poll != nil {
 		all = append(all, pollPaths(x.Poll)...)
 	}

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -21,6 +22,9 @@ type Answer struct {
 	Notes []Note
 	// Parts is set on a compound's answer, in place of Body.
 	Parts []Part
+
+	// Next holds the arguments for the next page, if the answer has one.
+	Next json.RawMessage
 
 	// File says that Body is a file, byte for byte.
 	File bool

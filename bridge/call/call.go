@@ -19,7 +19,7 @@ type Call struct {
 	Name      string
 	Arguments json.RawMessage
 	Caller    *Caller
-	// Parent is the compound or job that made the call, and Role says why.
+	// Parent is the compound, script or job that made the call, and Role says why.
 	Parent *Call
 	Role   Role
 
@@ -34,11 +34,12 @@ type Call struct {
 // A Role says why a call is made.
 type Role int
 
-// The roles. The caller asks for a call, a compound makes its parts, and
-// following a job makes polls and perhaps a cancellation.
+// The roles. The caller asks for a call, a compound makes its parts, a script its
+// calls, and following a job makes polls and perhaps a cancellation.
 const (
 	Asked Role = iota
 	AsPart
+	InScript
 	AsPoll
 	AsCancel
 )

@@ -14,6 +14,8 @@ type Catalog struct {
 	Title        string
 	Version      string
 	Instructions string
+	// Fields is the default for _fields where a tool has none of its own.
+	Fields string
 	// Server is the document's first server, with its variables filled in. It
 	// is relative when the document is local and gives no host.
 	Server string
@@ -61,8 +63,9 @@ type Tool struct {
 	// Pinned tools stay listed in search mode.
 	Pinned  bool
 	AliasOf string
-	// Parts is set on a compound only.
+	// A compound has Parts or a Script.
 	Parts    []Part
+	Script   *Script
 	Resource *Resource
 
 	Detail func() *Detail
@@ -71,6 +74,9 @@ type Tool struct {
 
 // Route returns "GET /pets/{id}" and the like.
 func (t *Tool) Route() string { return t.Method + " " + t.Path }
+
+// IsCompound reports a tool that calls others, and has no request of its own.
+func (t *Tool) IsCompound() bool { return t.Parts != nil || t.Script != nil }
 
 // Shapes holds a tool's JSON Schemas in depth. Named schemas stand once, under
 // "$defs", and only a very large graph is cut short.
@@ -92,6 +98,14 @@ type Part struct {
 	After []string
 	// Write is set unless the tool is read-only.
 	Write bool
+}
+
+// A Script is the body of an async JavaScript function, which has the compound's
+// arguments as args.
+type Script struct {
+	Source string
+	// Tools lists all that it may call.
+	Tools []string
 }
 
 // A Resource offers a read as an MCP resource. Each {name} in URI is one of

@@ -30,6 +30,7 @@ type Detail struct {
 	Fields string
 	Stream *Stream
 	Poll   *Poll
+	Paging *Paging
 
 	// Warnings says what in this operation could not be used, and why.
 	Warnings []string
