@@ -8,6 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// listenConfig turns off Multipath TCP, whose sockets refuse the filter below.
+func listenConfig() *net.ListenConfig {
+	config := new(net.ListenConfig)
+	config.SetMultipathTCP(false)
+	return config
+}
+
 // emptyBacklog prepares l for closing. Closing resets the connections that the
 // kernel has completed and the server not yet accepted, and their requests are
 // lost. So the kernel is told to ignore new ones while those are accepted. An

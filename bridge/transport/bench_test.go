@@ -50,3 +50,24 @@ func answer(ctx context.Context, conn mcp.Connection, result []byte) {
 		}
 	}
 }
+
+// BenchmarkEncode shows what encode.go saves over the SDK's encoder.
+func BenchmarkEncode(b *testing.B) {
+	for _, size := range []int{1 << 10, 40 << 10} {
+		const row = `{"id":1,"n":"a"}`
+		result := strconv.Quote(strings.Repeat(row, size/len(row)))
+		response := &jsonrpc.Response{ID: makeID([]byte("1")), Result: []byte(result)}
+		b.Run(fmt.Sprintf("%dKB/own", size>>10), func(b *testing.B) {
+			var line []byte
+			for b.Loop() {
+				line = appendResponse(line[:0], response)
+			}
+		})
+		b.Run(fmt.Sprintf("%dKB/sdk", size>>10), func(b *testing.B) {
+			for b.Loop() {
+				_, err := jsonrpc.EncodeMessage(response)
+				check(b, err)
+			}
+		})
+	}
+}

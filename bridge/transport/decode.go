@@ -6,11 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // maxBatch keeps a line of tiny invalid elements from drawing a huge reply.
@@ -82,7 +83,7 @@ func (d *decoder) envelope() error {
 			return err
 		}
 		value, err := d.value()
-		switch string(unquote(name)) {
+		switch textOf(name) {
 		case "jsonrpc":
 			e.version = value
 		case "id":
@@ -124,14 +125,14 @@ func (e *envelope) message() (jsonrpc.Message, error) {
 		return nil, errors.New("the message is not valid UTF-8")
 	case e.method == nil && (e.result != nil || e.failure != nil):
 		return e.response(), nil
-	case string(unquote(e.version)) != "2.0":
+	case textOf(e.version) != "2.0":
 		return nil, errors.New(`"jsonrpc" must be "2.0"`)
 	case jsontext.Value(e.method).Kind() != '"':
 		return nil, errors.New(`"method" must be a string`)
 	case e.id != nil && !isID(e.id):
 		return nil, errors.New(`"id" must be a string or a number`)
 	}
-	return &jsonrpc.Request{ID: makeID(e.id), Method: string(unquote(e.method)), Params: e.params}, nil
+	return &jsonrpc.Request{ID: makeID(e.id), Method: textOf(e.method), Params: e.params}, nil
 }
 
 // response never fails: to answer a bad response could start an endless exchange.
@@ -146,42 +147,10 @@ func (e *envelope) response() *jsonrpc.Response {
 	return r
 }
 
-// unquote returns the text of a JSON string, and nil for any other value.
-func unquote(value []byte) []byte {
+// textOf returns the text of a JSON string, and "" for any other value.
+func textOf(value []byte) string {
 	if jsontext.Value(value).Kind() != '"' {
-		return nil
+		return ""
 	}
-	if bytes.IndexByte(value, '\\') < 0 {
-		return value[1 : len(value)-1]
-	}
-	text, _ := jsontext.AppendUnquote(nil, value) // a lone surrogate becomes U+FFFD
-	return text
-}
-
-func isID(value []byte) bool {
-	kind := jsontext.Value(value).Kind()
-	return kind == '0' || kind == '"' && utf8.Valid(value)
-}
-
-// aliasMark begins the string that stands, inside the SDK, for an id that the
-// SDK would round or respell. The id follows as it was written. No other id
-// begins so, since JSON can write this character only with an escape.
-const aliasMark = "\x00"
-
-// makeID turns an id as written into one that appendID writes back exactly.
-func makeID(raw []byte) jsonrpc.ID {
-	var value any
-	switch {
-	case !isID(raw):
-	case raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0:
-		value = string(unquote(raw))
-	default:
-		if n, err := strconv.ParseInt(string(raw), 10, 54); err == nil && string(raw) != "-0" {
-			value = float64(n)
-		} else {
-			value = aliasMark + string(raw)
-		}
-	}
-	id, _ := jsonrpc.MakeID(value) // takes nil, strings and float64
-	return id
+	return tree.Unquote(string(value))
 }

@@ -3,67 +3,65 @@ package transport
 import (
 	"bytes"
 	"errors"
-	"strconv"
-	"strings"
+	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
-// The SDK hands over params and results as compact JSON, so they are copied unread.
+// The SDK hands over params and results as compact JSON, so they are copied
+// unread. Its own encoder would scan them again, which BenchmarkEncode times, and
+// it cannot write the null id of a parse error.
 
 func appendRequest(b []byte, r *jsonrpc.Request) []byte {
 	b = append(b, `{"jsonrpc":"2.0"`...)
 	if r.IsCall() {
-		b = appendID(append(b, `,"id":`...), r.ID)
+		b = append(b, `,"id":`...)
+		b = appendID(b, r.ID)
 	}
-	b = appendString(append(b, `,"method":`...), r.Method)
+	b = append(b, `,"method":`+tree.Quote(r.Method)...)
 	if len(r.Params) > 0 {
-		b = append(append(b, `,"params":`...), r.Params...)
+		b = append(b, `,"params":`...)
+		b = append(b, r.Params...)
 	}
 	return append(b, '}')
 }
 
 func appendResponse(b []byte, r *jsonrpc.Response) []byte {
-	b = appendID(append(b, `{"jsonrpc":"2.0","id":`...), r.ID)
-	if r.Error == nil {
-		return append(append(append(b, `,"result":`...), r.Result...), '}')
+	b = append(b, `{"jsonrpc":"2.0","id":`...)
+	b = appendID(b, r.ID)
+	if r.Error != nil {
+		b = append(b, `,"error":`...)
+		b = appendError(b, r.Error)
+	} else {
+		b = append(b, `,"result":`...)
+		b = append(b, r.Result...)
 	}
-	coded, ok := errors.AsType[*jsonrpc.Error](r.Error)
+	return append(b, '}')
+}
+
+func appendError(b []byte, err error) []byte {
+	coded, ok := errors.AsType[*jsonrpc.Error](err)
 	if !ok {
 		coded = &jsonrpc.Error{Code: jsonrpc.CodeInternalError}
 	}
-	b = strconv.AppendInt(append(b, `,"error":{"code":`...), coded.Code, 10)
-	b = appendString(append(b, `,"message":`...), r.Error.Error())
-	if data := jsontext.Value(bytes.Clone(coded.Data)); len(data) > 0 && data.Compact() == nil {
-		b = append(append(b, `,"data":`...), data...)
+	b = fmt.Appendf(b, `{"code":%d,"message":%s`, coded.Code, tree.Quote(err.Error()))
+	data := jsontext.Value(bytes.Clone(coded.Data))
+	if len(data) > 0 && data.Compact() == nil {
+		b = append(b, `,"data":`...)
+		b = append(b, data...)
 	}
-	return append(b, "}}"...)
+	return append(b, '}')
 }
 
 func appendBatch(b []byte, replies []*jsonrpc.Response) []byte {
 	separator := byte('[')
 	for _, r := range replies {
-		b = appendResponse(append(b, separator), r)
+		b = append(b, separator)
+		b = appendResponse(b, r)
 		separator = ','
 	}
 	return append(b, ']')
-}
-
-func appendID(b []byte, id jsonrpc.ID) []byte {
-	switch v := id.Raw().(type) {
-	case int64:
-		return strconv.AppendInt(b, v, 10)
-	case string:
-		if raw, ok := strings.CutPrefix(v, aliasMark); ok {
-			return append(b, raw...)
-		}
-		return appendString(b, v)
-	}
-	return append(b, "null"...)
-}
-
-func appendString(b []byte, s string) []byte {
-	b, _ = jsontext.AppendQuote(b, s) // invalid UTF-8 becomes U+FFFD
-	return b
 }

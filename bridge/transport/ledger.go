@@ -1,16 +1,12 @@
 package transport
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 )
 
 const methodListen = "subscriptions/listen"
@@ -21,11 +17,10 @@ type ledger struct {
 	out     lineWriter
 	changed chan struct{} // signalled when abandon may have more to say
 
-	mu      sync.Mutex
-	calls   map[jsonrpc.ID]call     // from the client, not yet answered
-	owed    int                     // calls whose answer is waited for
-	asked   map[jsonrpc.ID]struct{} // to the client, not yet answered
-	aliases map[jsonrpc.ID]struct{} // subscriptions whose id is an alias
+	mu    sync.Mutex
+	calls map[jsonrpc.ID]call     // from the client, not yet answered
+	owed  int                     // calls whose answer is waited for
+	asked map[jsonrpc.ID]struct{} // to the client, not yet answered
 }
 
 type call struct {
@@ -44,7 +39,6 @@ func newLedger(out io.Writer) *ledger {
 		changed: make(chan struct{}, 1),
 		calls:   map[jsonrpc.ID]call{},
 		asked:   map[jsonrpc.ID]struct{}{},
-		aliases: map[jsonrpc.ID]struct{}{},
 	}
 }
 
@@ -93,9 +87,6 @@ func (l *ledger) admit(r *jsonrpc.Request, b *batch) error {
 			return errors.New(methodListen + " cannot be part of a batch")
 		}
 		l.calls[r.ID] = call{listen: true}
-		if s, _ := r.ID.Raw().(string); strings.HasPrefix(s, aliasMark) {
-			l.aliases[r.ID] = struct{}{}
-		}
 	default:
 		l.calls[r.ID] = call{batch: b}
 		l.owed++
@@ -106,12 +97,9 @@ func (l *ledger) admit(r *jsonrpc.Request, b *batch) error {
 	return nil
 }
 
-// cancel withholds the reply to the call that r names, and makes r name it as the SDK knows it.
+// cancel withholds the reply to the call that r names.
 func (l *ledger) cancel(r *jsonrpc.Request) {
-	id := makeID([]byte(gjson.GetBytes(r.Params, "requestId").Raw))
-	if alias, ok := id.Raw().(string); ok {
-		r.Params = append(appendString([]byte(`{"requestId":`), alias), '}')
-	}
+	id := cancelledID(r)
 	if c, ok := l.calls[id]; ok {
 		c.cancelled = true
 		l.calls[id] = c
@@ -127,13 +115,12 @@ func (l *ledger) send(msg jsonrpc.Message) {
 		if msg.IsCall() {
 			l.asked[msg.ID] = struct{}{}
 		}
-		msg.Params = l.unalias(msg.Params)
+		msg.Params = restoreSubscriptionID(msg.Params)
 		l.out.add(func(b []byte) []byte { return appendRequest(b, msg) })
 	case *jsonrpc.Response:
 		c := l.calls[msg.ID]
 		if c.listen {
-			msg.Result = l.unalias(msg.Result)
-			delete(l.aliases, msg.ID)
+			msg.Result = restoreSubscriptionID(msg.Result)
 		} else {
 			l.owed--
 		}
@@ -146,16 +133,6 @@ func (l *ledger) send(msg jsonrpc.Message) {
 		}
 	}
 	signal(l.changed)
-}
-
-// unalias restores the client's id where the SDK names a subscription by it.
-func (l *ledger) unalias(value []byte) []byte {
-	const key = `"` + mcp.MetaKeySubscriptionID + `":`
-	for id := range l.aliases {
-		alias, _ := id.Raw().(string)
-		value = bytes.Replace(value, appendString([]byte(key), alias), appendID([]byte(key), id), 1)
-	}
-	return value
 }
 
 func (l *ledger) reply(b *batch, r *jsonrpc.Response) {

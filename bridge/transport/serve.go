@@ -32,9 +32,7 @@ func Listen(addr string, o HTTPOptions) (net.Listener, error) {
 	if o.NoAuth && !tcp.IP.IsLoopback() {
 		return nil, fmt.Errorf("--no-auth is for loopback addresses only, and %q is not one", addr)
 	}
-	var config net.ListenConfig
-	config.SetMultipathTCP(false) // such a socket refuses the filter of emptyBacklog
-	return config.Listen(context.Background(), "tcp", tcp.String())
+	return listenConfig().Listen(context.Background(), "tcp", tcp.String())
 }
 
 // Serve answers requests on l, over TLS if the files are named, and closes l.

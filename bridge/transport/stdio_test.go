@@ -99,7 +99,7 @@ func TestStdioTranscripts(t *testing.T) {
 
 func TestStdioIDsComeBackExactly(t *testing.T) {
 	for _, id := range []string{
-		"0", "-0", "-7", "9007199254740991", "9007199254740993", "123456789012345678901234567890", "1.5", "1.0", "1e3",
+		"0", "-0", "-7", "9007199254740991", "9007199254740993", "-9223372036854775808", "9223372036854775808", "123456789012345678901234567890", "1.5", "1.0", "1e3",
 		`""`, `"1"`, `"é<😀\u2028"`, "\"\u2028\"", `"\u00001"`, `"\ud800"`, `"a\"b"`,
 	} {
 		if got, want := exchange(t, strings.NewReader(ping(id))), `{"jsonrpc":"2.0","id":`+id+`,"result":{}}`+"\n"; got != want {
@@ -215,7 +215,7 @@ func TestStdioPassesOnTheClientsAnswers(t *testing.T) {
 
 func TestStdioCancelledCallGetsNoReply(t *testing.T) {
 	d := newDialogue(t)
-	for _, id := range []string{"1", `"a"`, "9007199254740993", `"\n"`} {
+	for _, id := range []string{"1", `"a"`, "9007199254740993", "1.5", `"\n"`} {
 		d.say(callLine(id, "wait"))
 		await(t, d.started)
 		d.say(cancelLine(id))
@@ -227,7 +227,7 @@ func TestStdioCancelledCallGetsNoReply(t *testing.T) {
 }
 
 func TestStdioSubscriptionEndsWithTheInput(t *testing.T) {
-	for _, id := range []string{"1", "9007199254740993"} {
+	for _, id := range []string{"1", "9007199254740993", "1e3", `"a\"\u00e9"`} {
 		d := newDialogue(t)
 		d.say(listenLine(id))
 		contains(t, d.hear(), "acknowledged", `subscriptionId":`+id)
