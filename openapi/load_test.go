@@ -73,7 +73,7 @@ func TestNoDocumentGetsOneClearLine(t *testing.T) {
 		"hello":                       "not an OpenAPI document",
 		"[1]":                         "not an OpenAPI document",
 		"<!doctype html>":             "HTML or XML",
-		"overlay: 1.0.0":              "pass it with --overlay",
+		"overlay: 1.0.0":              "but an overlay",
 		"swagger: '1.2'":              `version "1.2" is not supported`,
 		"openapi: 4.0.0":              `version "4.0.0" is not supported`,
 		v30 + "a: [":                  "not valid YAML",

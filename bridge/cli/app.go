@@ -86,7 +86,7 @@ func (a App) Main() int {
 		exit = &ExitError{2, err}
 	}
 	if exit.Err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", a.Name, exit.Err)
+		fmt.Fprintf(os.Stderr, "%s: %s\n", a.Name, hints.Explain(exit.Err))
 	}
 	if strings.HasPrefix(command.CommandPath(), a.Name+" hook") {
 		return 0 // a broken hook must not hold up the session

@@ -58,7 +58,7 @@ func (s *settings) diagnose(ctx context.Context) diagnosis {
 	defer cancel()
 	b, err := s.bridge(loading)
 	if err != nil {
-		d.Findings = []doctor.Finding{{Level: doctor.Broken, Check: "settings", Message: err.Error(), Advice: "Correct this; the bridge cannot start until then."}}
+		d.Findings = []doctor.Finding{{Level: doctor.Broken, Check: "settings", Message: hints.Explain(err), Advice: "Correct this; the bridge cannot start until then."}}
 		return d
 	}
 	defer b.Close()

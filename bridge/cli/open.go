@@ -87,7 +87,7 @@ func (s *settings) follow(ctx context.Context, cat *catalog.Catalog, reload func
 		s.options.Logger.Warn("--watch has nothing to watch: the API is built in and there is no --overlay")
 		return
 	}
-	w := watch.Watcher{Load: s.load, Remote: s.remote, Apply: reload, Logger: s.options.Logger}
+	w := watch.Watcher{Load: s.load, Remote: s.remote, Apply: reload, Logger: s.options.Logger, Hints: hints}
 	if s.mockAPI != nil {
 		w.Apply = func(cat *catalog.Catalog) error { return s.mockAPI.replace(cat, reload) }
 	}

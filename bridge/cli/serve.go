@@ -84,6 +84,7 @@ func (s *settings) prepareHTTP(flags *pflag.FlagSet) (err error) {
 		return errors.New("--tls-cert and --tls-key go together")
 	}
 	h.Token, h.Logger = getenv(tokenVariable), o.Logger
+	h.Hints = hints
 	o.ApprovalKey = cmp.Or(getenv(approvalVariable), h.Token)
 	if o.ApprovalKey == "" && h.Issuer != "" && o.Confirm != bridge.ConfirmNone {
 		return errors.New("--confirm with OIDC needs " + approvalVariable + ": a secret that all replicas share, to sign approvals")

@@ -17,6 +17,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 const (
@@ -51,13 +53,13 @@ func newGate(ctx context.Context, o HTTPOptions, site *site) (*gate, error) {
 	token := strings.TrimSpace(o.Token)
 	switch guarded := token != "" || o.Issuer != ""; {
 	case !guarded && !o.NoAuth:
-		return nil, errors.New("serving HTTP needs LOGOS_HTTP_TOKEN or an OIDC issuer, or --no-auth on a loopback address")
+		return nil, catalog.SetCallers.Errorf("serving HTTP needs a token or an OIDC issuer, unless authentication is turned off")
 	case guarded && o.NoAuth:
-		return nil, errors.New("--no-auth cannot be combined with LOGOS_HTTP_TOKEN or an OIDC issuer")
+		return nil, catalog.SetCallers.Errorf("serving without authentication cannot be combined with a token or an OIDC issuer")
 	case (o.Issuer == "") != (o.Audience == ""):
 		return nil, errors.New("an OIDC issuer and an audience must be given together")
 	case strings.ContainsFunc(token, unicode.IsSpace):
-		return nil, errors.New("LOGOS_HTTP_TOKEN cannot hold white space")
+		return nil, catalog.SetCallers.Errorf("the callers' token cannot hold white space")
 	}
 	g := &gate{open: o.NoAuth, issuer: o.Issuer, site: site, log: o.Logger}
 	if token != "" {

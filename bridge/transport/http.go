@@ -9,6 +9,8 @@ import (
 	"net/http"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // HTTPOptions says who may call over HTTP. One of Token, Issuer and NoAuth is
@@ -33,6 +35,8 @@ type HTTPOptions struct {
 	MaxConcurrent int
 	// Logger is told of refused requests. The default discards.
 	Logger *slog.Logger
+	// Hints tells a caller whose Host or Origin is refused how it can be allowed.
+	Hints catalog.Hints
 }
 
 // Handler serves server at /mcp without sessions, to every protocol revision.

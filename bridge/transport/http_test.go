@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 var revisions = []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
@@ -130,16 +132,16 @@ func TestHTTPDisconnectBeforeAnyReplyCancels(t *testing.T) {
 
 func TestHandlerRefusesBadOptions(t *testing.T) {
 	for want, o := range map[string]HTTPOptions{
-		"needs LOGOS_HTTP_TOKEN": {Token: " \n"},
-		"cannot be combined":     {Token: "t", NoAuth: true},
-		"audience":               {Issuer: "http://127.0.0.1"},
-		"together":               {Token: "t", Audience: "a"},
-		"https":                  {Issuer: "issuer", Audience: "a"},
-		"white space":            {Token: "a b"},
-		"--allow-host":           {Token: "t", AllowHosts: []string{"https://mcp.example"}},
-		"--allow-origin":         {Token: "t", AllowOrigins: []string{"app.example"}},
-		"public URL":             {Token: "t", PublicURL: "mcp.example"},
-		"negative":               {Token: "t", MaxConcurrent: -1},
+		"needs a token":      {Token: " \n"},
+		"cannot be combined": {Token: "t", NoAuth: true},
+		"audience":           {Issuer: "http://127.0.0.1"},
+		"together":           {Token: "t", Audience: "a"},
+		"https":              {Issuer: "issuer", Audience: "a"},
+		"white space":        {Token: "a b"},
+		"allowed host":       {Token: "t", AllowHosts: []string{"https://mcp.example"}},
+		"allowed origin":     {Token: "t", AllowOrigins: []string{"app.example"}},
+		"public URL":         {Token: "t", PublicURL: "mcp.example"},
+		"negative":           {Token: "t", MaxConcurrent: -1},
 	} {
 		if _, err := Handler(t.Context(), newFixture().Server, o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", o, err, want)
@@ -153,6 +155,7 @@ func TestHostAndOrigin(t *testing.T) {
 		PublicURL:    "https://public.example/mcp",
 		AllowHosts:   []string{"Proxy.example:8443"},
 		AllowOrigins: []string{"https://App.example:443/"},
+		Hints:        catalog.Hints{catalog.SetAllowHosts: "--allow-host", catalog.SetAllowOrigins: "--allow-origin"},
 	})
 	for _, c := range []struct{ host, origin, want string }{
 		{"localhost:1", "", "200 OK"},

@@ -12,6 +12,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // Listen opens addr, which is HOST:PORT, or a bare port ("8080" or ":8080") for
@@ -30,7 +32,7 @@ func Listen(addr string, o HTTPOptions) (net.Listener, error) {
 		return nil, fmt.Errorf("cannot listen on %q: %w", addr, err)
 	}
 	if o.NoAuth && !tcp.IP.IsLoopback() {
-		return nil, fmt.Errorf("--no-auth is for loopback addresses only, and %q is not one", addr)
+		return nil, catalog.SetCallers.Errorf("serving without authentication is for loopback addresses only, and %q is not one", addr)
 	}
 	return listenConfig().Listen(context.Background(), "tcp", tcp.String())
 }

@@ -28,7 +28,7 @@ func TestListen(t *testing.T) {
 		check(t, l.Close())
 	}
 	for addr, want := range map[string]string{
-		"0.0.0.0:0": "--no-auth", "[::]:0": "--no-auth",
+		"0.0.0.0:0": "loopback", "[::]:0": "loopback",
 		"": "HOST:PORT", "localhost": "HOST:PORT", "http://localhost:1": "HOST:PORT", "70000": "invalid port",
 	} {
 		_, err := Listen(addr, HTTPOptions{NoAuth: true})

@@ -2,12 +2,13 @@ package transport
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // A site knows the names under which the server may be reached, and the web
@@ -16,21 +17,22 @@ type site struct {
 	public         *url.URL // nil unless configured
 	hosts, origins map[string]bool
 	log            *slog.Logger
+	hints          catalog.Hints
 }
 
 func newSite(o HTTPOptions) (*site, error) {
-	s := &site{hosts: map[string]bool{"localhost": true}, origins: map[string]bool{}, log: o.Logger}
+	s := &site{hosts: map[string]bool{"localhost": true}, origins: map[string]bool{}, log: o.Logger, hints: o.Hints}
 	for _, host := range o.AllowHosts {
 		u, err := url.Parse("//" + host)
 		if err != nil || u.Host != host || u.Hostname() == "" || strings.Contains(host, "*") {
-			return nil, fmt.Errorf("--allow-host %q: want a host name, such as mcp.example.com", host)
+			return nil, catalog.SetAllowHosts.Errorf("the allowed host %q is not a host name, such as mcp.example.com", host)
 		}
 		s.hosts[hostname(host)] = true
 	}
 	for _, origin := range o.AllowOrigins {
 		u, err := url.Parse(origin)
 		if err != nil || u.Scheme == "" || u.Host == "" || len(u.Path) > 1 || strings.Contains(origin, "*") {
-			return nil, fmt.Errorf("--allow-origin %q: want a scheme and a host, such as https://app.example.com", origin)
+			return nil, catalog.SetAllowOrigins.Errorf("the allowed origin %q is not a scheme and a host, such as https://app.example.com", origin)
 		}
 		s.origins[originOf(u)] = true
 	}
@@ -63,19 +65,13 @@ func (s *site) resource(r *http.Request) url.URL {
 // server. An IP address cannot be so pointed, and needs no allowing.
 func (s *site) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if host := hostname(r.Host); !s.hosts[host] {
-			if _, err := netip.ParseAddr(host); err != nil {
-				refuse(w, r, s.log, http.StatusForbidden, fmt.Sprintf("the Host %.200q is not allowed; if it is this server's name, add it with --allow-host", host))
-				return
-			}
+		if err := s.check(r); err != nil {
+			refuse(w, r, s.log, http.StatusForbidden, s.hints.Explain(err))
+			return
 		}
 		origin := r.Header.Get("Origin")
 		if origin == "" {
 			next.ServeHTTP(w, r)
-			return
-		}
-		if u, err := url.Parse(origin); err != nil || !s.origins[originOf(u)] && !strings.EqualFold(u.Host, r.Host) {
-			refuse(w, r, s.log, http.StatusForbidden, fmt.Sprintf("the Origin %.200q is not allowed; if you trust its pages, add it with --allow-origin", origin))
 			return
 		}
 		h := w.Header()
@@ -91,6 +87,23 @@ func (s *site) guard(next http.Handler) http.Handler {
 	})
 }
 
+func (s *site) check(r *http.Request) error {
+	host := hostname(r.Host)
+	_, err := netip.ParseAddr(host)
+	if err != nil && !s.hosts[host] {
+		return catalog.SetAllowHosts.Errorf("the Host %.200q is not allowed", host)
+	}
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return nil
+	}
+	u, err := url.Parse(origin)
+	if err == nil && (s.origins[originOf(u)] || strings.EqualFold(u.Host, r.Host)) {
+		return nil
+	}
+	return catalog.SetAllowOrigins.Errorf("the Origin %.200q is not allowed", origin)
+}
+
 func hostname(hostport string) string {
 	return strings.ToLower((&url.URL{Host: hostport}).Hostname())
 }
@@ -104,7 +117,7 @@ func originOf(u *url.URL) string {
 	case "https":
 		host = strings.TrimSuffix(host, ":443")
 	}
-	return u.Scheme + "://" + host
+	return catalog.Origin(&url.URL{Scheme: u.Scheme, Host: host})
 }
 
 func isLoopback(host string) bool {

@@ -12,12 +12,23 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/codegen"
 )
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 var errStale = errors.New("out of date; run the same command without --check")
+
+// hints says how this command changes the settings that errors point to.
+var hints = catalog.Hints{
+	catalog.SetCredential: "Download the document, and give its file to --spec.",
+	catalog.SetInclude:    "Choose the tools to keep with --include PATTERN.",
+	catalog.SetExclude:    "Choose the tools to leave out with --exclude PATTERN.",
+	catalog.SetOverlay:    "Pass an overlay with --overlay FILE.",
+	codegen.SetFolder:     "Move it, or choose another --out.",
+	codegen.SetPackage:    "Name that package with --package, or choose another --out.",
+}
 
 // run returns 1 when --check finds stale files, and 2 on any failure.
 func run(args []string, stdout, stderr io.Writer) int {
@@ -29,7 +40,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "logos-mcp-gen:", err)
+	fmt.Fprintln(stderr, "logos-mcp-gen:", hints.Explain(err))
 	if errors.Is(err, errStale) {
 		return 1
 	}

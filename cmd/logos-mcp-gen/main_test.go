@@ -24,6 +24,7 @@ func TestExitCodes(t *testing.T) {
 		{"--spec api.yaml --out api", 0, "warning: /c is left out"},
 		{"--spec api.yaml --out api --check", 0, ""},
 		{"--spec api.yaml --out api --check --exclude /b", 1, "catalog.gen.go"},
+		{"--spec api.yaml --out api --include /d", 2, "with --include PATTERN."},
 		{"--spec api.yaml --out api.yaml", 2, "api.yaml"},
 	} {
 		var output strings.Builder

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,11 +23,11 @@ type Filter struct {
 // bridge fails each part whose tool is not in the result. A pattern that
 // matches nothing is an error.
 func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
-	included, err := matching(c, f.Include, "--include")
+	included, err := matching(c, f.Include, SetInclude)
 	if err != nil {
 		return nil, err
 	}
-	excluded, err := matching(c, f.Exclude, "--exclude")
+	excluded, err := matching(c, f.Exclude, SetExclude)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +47,7 @@ func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
 		}
 		if lost != nil && (!usable || len(lost) == len(t.Parts)) {
 			if slices.Contains(f.Include, t.Name) {
-				stranded = fmt.Errorf("--include %s: this compound needs %s, which the filters hide", t.Name, strings.Join(lost, ", "))
+				stranded = SetInclude.Errorf("the included compound %s needs %s, which the filters hide", t.Name, strings.Join(lost, ", "))
 			}
 			continue
 		}
@@ -60,7 +59,7 @@ func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
 	return tools, stranded
 }
 
-func matching(c *Catalog, patterns []string, flag string) (map[string]bool, error) {
+func matching(c *Catalog, patterns []string, setting Setting) (map[string]bool, error) {
 	names := map[string]bool{}
 	for _, pattern := range patterns {
 		matches, found := matcher(pattern), false
@@ -70,7 +69,7 @@ func matching(c *Catalog, patterns []string, flag string) (map[string]bool, erro
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("%s %q matches no tool; a pattern is a name, tag:NAME, /path or METHOD, with * for any text", flag, pattern)
+			return nil, setting.Errorf("the %s pattern %q matches no tool; a pattern is a name, tag:NAME, /path or METHOD, with * for any text", setting, pattern)
 		}
 	}
 	return names, nil

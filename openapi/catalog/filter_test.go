@@ -40,10 +40,10 @@ func TestFilter(t *testing.T) {
 		{"", "get_pet", false, "list_pets drop_pet old_drop overview purge"},
 		{"", "GET", true, "the filters leave no tool to serve"},
 		{"secret", "", false, "the filters leave no tool to serve"},
-		{"purge,get_pet", "", false, "--include purge: this compound needs old_drop, which the filters hide"},
-		{"pet", "", false, `--include "pet" matches no tool`},
-		{"", "list.pets", false, `--exclude "list.pets" matches no tool`},
-		{"", "tag:(", false, `--exclude "tag:(" matches no tool`},
+		{"purge,get_pet", "", false, "the included compound purge needs old_drop, which the filters hide"},
+		{"pet", "", false, `the include pattern "pet" matches no tool`},
+		{"", "list.pets", false, `the exclude pattern "list.pets" matches no tool`},
+		{"", "tag:(", false, `the exclude pattern "tag:(" matches no tool`},
 	} {
 		tools, err := catalog.Filter{Include: split(c.include), Exclude: split(c.exclude), ReadOnly: c.readOnly}.Apply(shop)
 		var names []string

@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A Setting is something that whoever runs the bridge can change. The library's
@@ -23,6 +24,9 @@ const (
 	SetExclude        Setting = "exclude"
 	SetOverlay        Setting = "overlay"
 	SetForwardHeaders Setting = "forward headers"
+	SetCallers        Setting = "callers"
+	SetAllowHosts     Setting = "allow hosts"
+	SetAllowOrigins   Setting = "allow origins"
 )
 
 // A SettingError is an error that a change of Setting would mend.
@@ -48,4 +52,13 @@ func (h Hints) For(err error) string {
 		return h[e.Setting]
 	}
 	return ""
+}
+
+// Explain returns an error's message, followed by its hint if it has one.
+func (h Hints) Explain(err error) string {
+	hint := h.For(err)
+	if hint == "" {
+		return err.Error()
+	}
+	return strings.TrimSuffix(err.Error(), ".") + ". " + hint
 }

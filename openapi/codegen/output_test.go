@@ -66,7 +66,7 @@ func TestADirectoryKeepsItsPackage(t *testing.T) {
 	write(t, dir, "tools_test.go", "package mine_test")
 	write(t, dir, "script.go", "//go:build ignore\n\npackage main")
 	err := mustGenerate(t, Options{Source: file("jobs.yaml"), Name: "jobs"}).Write(dir)
-	if err == nil || !strings.Contains(err.Error(), "pass --package mine") {
+	if err == nil || !strings.Contains(err.Error(), "is in package mine") {
 		t.Errorf("got %v", err)
 	}
 	if err := mustGenerate(t, Options{Source: file("jobs.yaml"), Package: "mine"}).Write(dir); err != nil {

@@ -31,6 +31,8 @@ type Watcher struct {
 	// Apply serves a catalog that differs from the last one.
 	Apply  func(*catalog.Catalog) error
 	Logger *slog.Logger
+	// Hints are added to the failures that are logged.
+	Hints catalog.Hints
 
 	current   *catalog.Catalog
 	locations []string
@@ -104,7 +106,7 @@ func (w *Watcher) report(ctx context.Context, last *string, err error) {
 		*last = ""
 	} else if err.Error() != *last && ctx.Err() == nil {
 		*last = err.Error()
-		w.Logger.Error("not reloaded; the last good tools stay", "error", err)
+		w.Logger.Error("not reloaded; the last good tools stay", "error", w.Hints.Explain(err))
 	}
 }
 

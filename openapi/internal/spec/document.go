@@ -113,7 +113,7 @@ func checkVersion(root *tree.Node) error {
 	case openapi != "" || swagger != "":
 		return fmt.Errorf("version %q is not supported: use OpenAPI 3.0 to 3.2 or Swagger 2.0", cmp.Or(openapi, swagger))
 	case root.Get("overlay") != nil:
-		return errors.New("not an OpenAPI document but an overlay: pass it with --overlay")
+		return catalog.SetOverlay.Errorf("not an OpenAPI document but an overlay")
 	}
 	return errors.New(`not an OpenAPI document: it has no "openapi" or "swagger" version`)
 }

@@ -110,7 +110,7 @@ func (r *reader) download(u *url.URL) (file, error) {
 	case http.StatusOK:
 		return r.parse(response.Request.URL, response.Body, response.ContentLength)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return file{}, fmt.Errorf("HTTP %s: --key-env or --header-env supplies a credential, which goes only to the API's origin", response.Status)
+		return file{}, catalog.SetCredential.Errorf("HTTP %s: the document needs a credential, and one is sent only to the API's origin", response.Status)
 	}
 	return file{}, fmt.Errorf("HTTP %s", response.Status)
 }
