@@ -17,8 +17,8 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,10 +28,11 @@ import (
 
 // An App is one bridge binary.
 type App struct {
+	// Name defaults to the executable's.
 	Name string
 	// Version defaults to the main module's.
 	Version string
-	// APIs are built in. The first is the default.
+	// APIs are built in. The first is the default. With AnySpec there may be none.
 	APIs []API
 	// Load compiles a document, for --overlay and for doctor's drift check.
 	Load func(context.Context, catalog.Source) (*catalog.Catalog, error)
@@ -76,51 +77,73 @@ func (e *ExitError) Unwrap() error { return e.Err }
 func (a App) Main() int {
 	// net/http logs stray bytes from the API there, which may hold a secret.
 	log.SetOutput(io.Discard)
-	root := a.command()
-	command, err := root.ExecuteC()
+	a.Name = cmp.Or(a.Name, filepath.Base(os.Args[0]))
+	a.Version = cmp.Or(a.Version, moduleVersion(), "devel")
+	command, err := a.command().ExecuteC()
 	if err == nil {
 		return 0
 	}
 	exit, ok := errors.AsType[*ExitError](err)
 	if !ok {
-		exit = &ExitError{2, err}
+		exit = &ExitError{Code: 2, Err: err}
 	}
 	if exit.Err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", a.Name, hints.Explain(exit.Err))
 	}
-	if strings.HasPrefix(command.CommandPath(), a.Name+" hook") {
-		return 0 // a broken hook must not hold up the session
+	if topName(command) == "hook" {
+		return 0 // A broken hook must not hold up the session.
 	}
 	return exit.Code
 }
 
-func (a App) command() *cobra.Command {
-	if info, ok := debug.ReadBuildInfo(); ok && a.Version == "" {
-		a.Version = strings.Trim(info.Main.Version, "()")
+func moduleVersion() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
 	}
-	a.Version = cmp.Or(a.Version, "devel")
-	s := &settings{app: a}
-	root := s.serveCommand()
-	root.Use, root.Version, root.Short = a.Name, a.Version, "Serve an HTTP API as MCP tools"
+	return strings.Trim(info.Main.Version, "()")
+}
+
+// topName returns the name of the command right below the root that this one is,
+// or belongs to.
+func topName(command *cobra.Command) string {
+	if !command.HasParent() {
+		return ""
+	}
+	return cmp.Or(topName(command.Parent()), command.Name())
+}
+
+func (a App) command() *cobra.Command {
+	p := &parser{config: config{app: a}}
+	root := serveCommand(p)
+	root.Use = a.Name
+	root.Version = a.Version
+	root.Short = "Serve an HTTP API as MCP tools"
 	root.Long = root.Short + ". With no command, it serves.\nEach setting is also a variable: --base-url is LOGOS_BASE_URL. Flags win."
-	root.Args, root.SilenceUsage, root.SilenceErrors = nil, true, true
+	root.Args = nil
+	root.SilenceUsage = true
+	root.SilenceErrors = true
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		// Help must work most of all when a setting is wrong.
-		if path := strings.Fields(command.CommandPath()); len(path) > 1 && slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, path[1]) {
-			return nil
+		switch topName(command) {
+		case "help", "completion", cobra.ShellCompRequestCmd:
+			return nil // Help must work most of all when a setting is wrong.
 		}
-		return s.resolve(command)
+		return p.parse(command.Flags())
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	s.declare(root)
-	root.AddCommand(s.serveCommand(), s.toolsCommand(), s.callCommand(), s.doctorCommand(), s.setupCommand(), s.hookCommand())
+	p.declare(root)
+	root.AddCommand(serveCommand(p), toolsCommand(p), callCommand(p), doctorCommand(p), setupCommand(p), hookCommand(p))
 	if a.Mock != nil {
-		root.AddCommand(s.mockCommand())
+		root.AddCommand(mockCommand(p))
 	}
 	if a.Commands != nil {
-		root.AddCommand(a.Commands(s.open)...)
+		// The config is read when a command opens something, which is after parsing.
+		open := func(locations ...string) ([]catalog.Source, catalog.Filter, error) {
+			return p.config.open(locations...)
+		}
+		root.AddCommand(a.Commands(open)...)
 	}
 	for _, command := range root.Commands() {
 		command.Args = withUsage(command.Args)

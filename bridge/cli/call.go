@@ -20,37 +20,45 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge"
 )
 
-func (s *settings) callCommand() *cobra.Command {
+func callCommand(p *parser) *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use: "call TOOL [JSON|-]", Short: "Call one tool through an MCP session",
-		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: s.completeTool,
-		RunE: func(command *cobra.Command, args []string) error {
-			arguments, err := readArguments(append(args, "{}")[1], command.InOrStdin())
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: p.completeTool,
+		RunE: p.run(func(c config, command *cobra.Command, args []string) error {
+			arguments, err := readArguments(argumentOr(args, 1, "{}"), command.InOrStdin())
 			if err != nil {
 				return err
 			}
-			if s.sources["log-level"] == "" {
-				s.level.Set(slog.LevelError) // the result says more than its log line
+			options := c.options()
+			if !c.isSet("log-level") {
+				options.Logger = newLogger(slog.LevelError) // The result says more than its log line.
 			}
-			b, err := s.bridge(command.Context())
+			running, err := c.start(command.Context(), c.api, options)
 			if err != nil {
 				return err
 			}
-			defer b.Close()
+			defer running.Close()
 			if !dryRun {
-				return call(command, b, args[0], arguments)
+				return call(command, running.Bridge, args[0], arguments)
 			}
-			preview, err := b.Preview(args[0], arguments)
+			preview, err := running.Preview(args[0], arguments)
 			if err != nil {
-				return &ExitError{1, err}
+				return &ExitError{Code: 1, Err: err}
 			}
 			_, err = fmt.Fprintln(command.OutOrStdout(), preview)
 			return err
-		},
+		}),
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the request, with secrets masked, and send nothing")
 	return command
+}
+
+func argumentOr(args []string, index int, fallback string) string {
+	if index < len(args) {
+		return args[index]
+	}
+	return fallback
 }
 
 func readArguments(given string, stdin io.Reader) (json.RawMessage, error) {
@@ -118,7 +126,7 @@ func printResult(result *mcp.CallToolResult, stdout, stderr io.Writer) error {
 		err = errors.Join(err, written)
 	}
 	if result.IsError {
-		return &ExitError{1, err}
+		return &ExitError{Code: 1, Err: err}
 	}
 	return err
 }

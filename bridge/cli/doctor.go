@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,60 +20,74 @@ const patience = 10 * time.Second
 
 type diagnosis struct {
 	OK       bool             `json:"ok"`
-	Settings []setting        `json:"settings"`
+	Settings []shownSetting   `json:"settings"`
 	Findings []doctor.Finding `json:"findings"`
 }
 
-func (s *settings) doctorCommand() *cobra.Command {
+func doctorCommand(p *parser) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check the settings, the API, the credential and drift",
 		Long: "Show the settings, make a few harmless reads, and compare the tools with the API's\n" +
 			"/openapi.json. Exits with 1 if something is broken.",
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
-			d := s.diagnose(command.Context())
-			d.OK = !slices.ContainsFunc(d.Findings, func(f doctor.Finding) bool { return f.Level == doctor.Broken })
-			if asJSON {
-				err = printJSON(command.OutOrStdout(), d, "")
-			} else {
-				err = d.print(command.OutOrStdout())
+		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
+			d := c.diagnose(command.Context())
+			if err := d.print(command.OutOrStdout(), asJSON); err != nil {
+				return err
 			}
-			if err == nil && !d.OK {
+			if !d.OK {
 				return &ExitError{Code: 1}
 			}
-			return err
-		},
+			return nil
+		}),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the settings and findings as JSON")
 	return command
 }
 
-func (s *settings) diagnose(ctx context.Context) diagnosis {
-	d, limit := diagnosis{Settings: s.effective()}, patience
-	if s.sources["timeout"] != "" {
-		limit = s.options.Limits.Timeout
-	}
-	s.options.Logger = slog.New(slog.DiscardHandler) // what it would say becomes a finding
+func (c config) diagnose(ctx context.Context) diagnosis {
+	options := c.options()
+	options.Logger = slog.New(slog.DiscardHandler) // What it would say becomes a finding.
+	limit := cmp.Or(options.Limits.Timeout, patience)
 	loading, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	b, err := s.bridge(loading)
+	running, err := c.start(loading, c.api, options)
 	if err != nil {
-		d.Findings = []doctor.Finding{{Level: doctor.Broken, Check: "settings", Message: hints.Explain(err), Advice: "Correct this; the bridge cannot start until then."}}
-		return d
+		finding := doctor.Finding{
+			Level:   doctor.Broken,
+			Check:   "settings",
+			Message: hints.Explain(err),
+			Advice:  "Correct this; the bridge cannot start until then.",
+		}
+		return diagnosis{Settings: c.shownSettings(), Findings: []doctor.Finding{finding}}
 	}
-	defer b.Close()
-	if base := b.BaseURL(); base != "" && (s.mock || s.options.BaseURL == "") {
-		d.Settings = slices.DeleteFunc(d.Settings, func(x setting) bool { return x.Name == "base-url" })
-		d.Settings = slices.Insert(d.Settings, 0, setting{"base-url", base, map[bool]string{true: "mock", false: "document"}[s.mock]})
-	}
+	defer running.Close()
 	checking, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	d.Findings = doctor.Patient{Bridge: b, Credentials: s.options.Credentials, Load: s.app.Load}.Examine(checking)
-	return d
+	patient := doctor.Patient{Bridge: running.Bridge, Credentials: running.loader.access.credentials, Load: c.app.Load}
+	findings := patient.Examine(checking)
+	broken := slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Broken })
+	return diagnosis{OK: !broken, Settings: c.shownWithBaseURL(running.BaseURL()), Findings: findings}
 }
 
-func (d diagnosis) print(out io.Writer) error {
+// shownWithBaseURL puts first a base URL that the mock or the document has chosen.
+func (c config) shownWithBaseURL(baseURL string) []shownSetting {
+	shown := c.shownSettings()
+	chosen := shownSetting{Name: "base-url", Value: baseURL, Source: "document"}
+	if c.api.mock {
+		chosen.Source = "mock"
+	} else if baseURL == "" || c.api.baseURL != "" {
+		return shown
+	}
+	shown = slices.DeleteFunc(shown, func(s shownSetting) bool { return s.Name == chosen.Name })
+	return slices.Insert(shown, 0, chosen)
+}
+
+func (d diagnosis) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		return printJSON(out, d, "")
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "SETTING\tVALUE\tSOURCE")
 	for _, x := range d.Settings {

@@ -7,15 +7,19 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/bridge/internal/setup"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-func (s *settings) instanceName(cat *catalog.Catalog) string {
-	if s.api != nil {
-		return cmp.Or(s.api.Instance, strings.ReplaceAll(s.api.Name, "_", "-"))
+// callMargin lets our own time-out answer before the client gives up.
+const callMargin = 30 * time.Second
+
+func (a apiConfig) instanceName(cat *catalog.Catalog) string {
+	if a.builtIn != nil {
+		return cmp.Or(a.builtIn.Instance, strings.ReplaceAll(a.builtIn.Name, "_", "-"))
 	}
 	words := strings.FieldsFunc(strings.ToLower(cat.Title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	// Clients put the name before each tool's, within 64 characters.
@@ -25,64 +29,79 @@ func (s *settings) instanceName(cat *catalog.Catalog) string {
 	return cmp.Or(strings.Join(words, "-"), "api")
 }
 
-// describeCommand writes every setting as a flag, wherever it came from.
-func (s *settings) describeCommand(entry *setup.Entry) (err error) {
-	entry.Secrets = s.secretVariables()
-	for _, variable := range entry.Secrets {
-		if err := checkVariable(variable); err != nil {
-			return err
+func (c config) clientTimeout() time.Duration {
+	return max(c.limits.StreamTimeout, c.limits.Timeout) + callMargin
+}
+
+// commandEntry writes every setting as a flag, wherever it came from.
+func (c config) commandEntry(name string) (setup.Entry, error) {
+	secrets := c.api.secretVariables(c.env)
+	for _, variable := range secrets {
+		if err := c.env.checkName(variable); err != nil {
+			return setup.Entry{}, err
 		}
 	}
-	for _, flag := range s.flags {
+	var args []string
+	for _, s := range c.settings {
 		// The API is named even by default, or a stray variable could change it.
-		if s.sources[flag.Name] == "" && (flag.Name != "api" || s.api == nil) {
+		namesAPI := s.name == "api" && c.api.builtIn != nil
+		if s.source == "" && !namesAPI {
 			continue
 		}
-		for _, value := range valuesOf(flag) {
-			if err := s.checkWritable(flag.Name, value); err != nil {
-				return err
+		for _, value := range s.values {
+			if err := c.checkWritable(s.name, value); err != nil {
+				return setup.Entry{}, err
 			}
-			if flag.Annotations[isPath] != nil && !strings.Contains(value, "://") {
-				value, _ = filepath.Abs(value)
-			}
-			switch {
-			case flag.Value.Type() == "bool":
-				entry.Args = append(entry.Args, strings.TrimSuffix("--"+flag.Name+"="+value, "=true"))
-			case flag.Value.Type() == "stringSlice" && strings.ContainsAny(value, `,"`):
-				entry.Args = append(entry.Args, "--"+flag.Name, `"`+strings.ReplaceAll(value, `"`, `""`)+`"`)
-			default:
-				entry.Args = append(entry.Args, "--"+flag.Name, value)
-			}
+			args = append(args, s.asFlag(value)...)
 		}
 	}
-	entry.Command, err = setup.Executable()
-	return err
+	executable, err := setup.Executable()
+	return setup.Entry{Name: name, Command: executable, Args: args, Secrets: secrets, Timeout: c.clientTimeout()}, err
 }
 
-// describeRemote refuses a guard, which the user would take to be in force.
-func (s *settings) describeRemote(entry *setup.Entry, address string) error {
+// asFlag returns the arguments that give the setting this value from any folder.
+func (s setting) asFlag(value string) []string {
+	flag := "--" + s.name
+	if s.isPath && !strings.Contains(value, "://") {
+		value, _ = filepath.Abs(value)
+	}
+	switch {
+	case s.kind == "bool":
+		return []string{strings.TrimSuffix(flag+"="+value, "=true")}
+	case s.kind == "stringSlice" && strings.ContainsAny(value, `,"`):
+		return []string{flag, `"` + strings.ReplaceAll(value, `"`, `""`) + `"`}
+	}
+	return []string{flag, value}
+}
+
+// remoteEntry refuses a guard, which the user would take to be in force.
+func (c config) remoteEntry(name, address string) (setup.Entry, error) {
 	for _, guard := range []string{"read-only", "include", "exclude", "confirm", "audit"} {
-		if s.sources[guard] == "flag" {
-			return fmt.Errorf("--%s has no effect with --url: set it where that instance runs", guard)
+		if c.sourceOf(guard) == fromFlag {
+			return setup.Entry{}, fmt.Errorf("--%s has no effect with --url: set it where that instance runs", guard)
 		}
 	}
-	entry.URL, entry.TokenVar = address, tokenVariable
-	return s.checkWritable("url", address)
+	entry := setup.Entry{Name: name, URL: address, TokenVar: tokenVariable, Timeout: c.clientTimeout()}
+	return entry, c.checkWritable("url", address)
 }
 
-// checkWritable refuses a value that holds a known secret, and a URL with a
-// user or with a parameter that is named like a secret.
-func (s *settings) checkWritable(flag, value string) error {
+// checkWritable refuses a value that holds a secret.
+func (c config) checkWritable(flag, value string) error {
 	var secrets secret.List
-	for _, variable := range append(s.secretVariables(), tokenVariable) {
-		secrets = secrets.With(getenv(variable))
+	for _, variable := range append(c.api.secretVariables(c.env), tokenVariable) {
+		secrets = secrets.With(c.env.get(variable))
 	}
-	isSecret := secrets.Mask(value) != value
-	if u, err := url.Parse(value); err == nil && catalog.IsURL(value) {
-		isSecret = isSecret || u.User != nil || regexp.MustCompile(`(?i)(key|token|secret|password|sig|signature)=[^&]`).MatchString(u.RawQuery)
-	}
-	if isSecret {
+	if secrets.Mask(value) != value || isSecretURL(value) {
 		return fmt.Errorf("--%s holds a secret, which would be written to the file; pass it in a variable: --key-env or --header-env, or %s for --url", flag, tokenVariable)
 	}
 	return nil
+}
+
+// isSecretURL reports whether a URL has a user, or a parameter that is named like a secret.
+func isSecretURL(value string) bool {
+	u, err := url.Parse(value)
+	if err != nil || !catalog.IsURL(value) {
+		return false
+	}
+	return u.User != nil || regexp.MustCompile(`(?i)(key|token|secret|password|sig|signature)=[^&]`).MatchString(u.RawQuery)
 }

@@ -1,20 +1,50 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/joho/godotenv"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-// getenv takes as unset a reference that a client has left unexpanded.
-func getenv(name string) string {
-	value := strings.TrimSpace(os.Getenv(name))
+// An environment is the process's variables, and below them an env file's.
+type environment struct {
+	file string
+	// fromFile holds only the variables that the process lacks.
+	fromFile map[string]string
+}
+
+// readEnvironment reads the env file, if one is named.
+func readEnvironment(file string) (environment, error) {
+	if file == "" {
+		return environment{}, nil
+	}
+	variables, err := readEnvFile(file)
+	if err != nil {
+		return environment{}, err
+	}
+	env := environment{file: file, fromFile: map[string]string{}}
+	for name, value := range variables {
+		if getenv(name) == "" {
+			env.fromFile[name] = value
+		}
+	}
+	return env, nil
+}
+
+func (e environment) get(name string) string {
+	return cmp.Or(usable(name, e.fromFile[name]), getenv(name))
+}
+
+// getenv reads the process's variables alone.
+func getenv(name string) string { return usable(name, os.Getenv(name)) }
+
+// usable trims a variable's value. A reference that a client has left unexpanded
+// counts as no value.
+func usable(name, value string) string {
+	value = strings.TrimSpace(value)
 	if value == "${"+name+"}" || value == "$"+name || value == "${env:"+name+"}" {
 		return ""
 	}
@@ -22,75 +52,52 @@ func getenv(name string) string {
 }
 
 // firstSet returns the first of the variables that has a value, or "".
-func firstSet(variables []string) string {
+func (e environment) firstSet(variables []string) string {
 	for _, variable := range variables {
-		if getenv(variable) != "" {
+		if e.get(variable) != "" {
 			return variable
 		}
 	}
 	return ""
 }
 
-// dollar stands in for a "$" that begins no reference. Only ${NAME} is one, as
-// a bare $ is common in passwords.
-const dollar = "\uE000"
-
-// loadEnvFile sets the file's variables, except those that have a value, and
-// returns their names.
-func loadEnvFile(path string) (set []string, err error) {
-	if path == "" {
-		return nil, nil
+// describe adds the env file to the name of a variable that comes from it.
+func (e environment) describe(source string) string {
+	if _, ok := e.fromFile[source]; ok {
+		return source + " in " + e.file
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("--env-file: %w", err)
-	}
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
-	text = strings.NewReplacer("${", "${", "$", dollar, "\r\n", "\n", "\r", "\n").Replace(text)
-	variables, ok := parseEnv(text)
-	if !ok {
-		// The parser's own message would quote the file's secrets.
-		return nil, fmt.Errorf("%s: line %d is not NAME=value", path, firstBadLine(text))
-	}
-	for _, written := range slices.Sorted(maps.Keys(variables)) {
-		names := []string{written}
-		if upper := strings.ToUpper(written); strings.HasPrefix(upper, "LOGOS_") {
-			names = append(names, upper)
-		}
-		for _, name := range names {
-			if getenv(name) != "" {
-				continue
-			}
-			if err := os.Setenv(name, strings.ReplaceAll(variables[written], dollar, "$")); err != nil {
-				return nil, fmt.Errorf("%s: %s: %w", path, name, err)
-			}
-			set = append(set, name)
-		}
-	}
-	return set, nil
+	return source
 }
 
-// parseEnv also refuses what the parser would take as a name with spaces in it,
-// such as "set NAME".
-func parseEnv(text string) (variables map[string]string, ok bool) {
-	variables, err := godotenv.Unmarshal(text)
-	for name := range variables {
-		if len(strings.Fields(name)) != 1 {
-			return nil, false
-		}
+// checkName refuses what does not look like a variable's name. It never repeats
+// what it was given, which may be the secret itself.
+func (e environment) checkName(variable string) error {
+	_, inProcess := os.LookupEnv(variable)
+	_, inFile := e.fromFile[variable]
+	isUsual := strings.Trim(variable, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+	if inProcess || inFile || isUsual {
+		return nil
 	}
-	return variables, err == nil
+	return errors.New("a credential flag takes the name of a variable, such as API_TOKEN, and not its value")
 }
 
-// firstBadLine returns the line after the longest beginning that parses. A
-// quoted value may span lines, so they cannot be judged one by one.
-func firstBadLine(text string) int {
-	const longestValue = 200 // lines
-	lines, good := strings.SplitAfter(text, "\n"), 0
-	for end := 1; end <= len(lines) && end-good <= longestValue; end++ {
-		if _, ok := parseEnv(strings.Join(lines[good:end], "")); ok {
-			good = end
+// processWide lists the variables that are read from the process itself, by the
+// standard library and by setup's search for a client's files.
+var processWide = []string{
+	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR", "GODEBUG", "TZ",
+	"HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+}
+
+// export gives the process those of the file's variables that have no other way
+// to take effect.
+func (e environment) export() error {
+	for name, value := range e.fromFile {
+		if !slices.Contains(processWide, strings.ToUpper(name)) {
+			continue
+		}
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("%s: %s: %w", e.file, name, err)
 		}
 	}
-	return good + 1
+	return nil
 }

@@ -23,21 +23,24 @@ type fetcher struct {
 	asked    atomic.Bool
 }
 
-func (s *settings) newFetcher(documents ...string) *fetcher {
-	o := s.options
-	f := &fetcher{plain: &http.Client{Transport: o.HTTPClient.Transport, CheckRedirect: catalog.StayOnOrigin}, atAPI: o.BaseURL != ""}
-	if f.atAPI {
-		documents = []string{o.BaseURL}
+func newFetcher(access access, baseURL string, documents ...string) *fetcher {
+	f := &fetcher{
+		plain: &http.Client{Transport: access.client.Transport, CheckRedirect: catalog.StayOnOrigin},
+		atAPI: baseURL != "",
 	}
-	if o.Credentials.IsSet() {
+	if f.atAPI {
+		documents = []string{baseURL}
+	}
+	if access.credentials.IsSet() {
 		f.home = commonOrigin(documents)
 	}
 	f.signedIn = sync.OnceValues(func() (*upstream.Client, error) {
 		// The document's schemes are not known yet; these are the usual two.
 		basic := catalog.Scheme{Name: "basic", In: catalog.Header, Key: "Authorization", Prefix: "Basic"}
-		o.Credentials.Keys = nil
-		return upstream.New(&catalog.Catalog{Schemes: []catalog.Scheme{catalog.Bearer("bearer"), basic}},
-			upstream.Config{BaseURL: f.home.String(), Credentials: o.Credentials, HTTP: o.HTTPClient}, nil)
+		cat := &catalog.Catalog{Schemes: []catalog.Scheme{catalog.Bearer("bearer"), basic}}
+		credentials := access.credentials
+		credentials.Keys = nil
+		return upstream.New(cat, upstream.Config{BaseURL: f.home.String(), Credentials: credentials, HTTP: access.client}, nil)
 	})
 	return f
 }
@@ -67,9 +70,12 @@ func (f *fetcher) get(ctx context.Context, location string, header http.Header) 
 		return nil, err
 	}
 	maps.Copy(r.Header, header)
-	if atHome := f.home != nil && catalog.SameOrigin(r.URL, f.home); !atHome || !f.asked.Load() {
+	if f.home == nil || !catalog.SameOrigin(r.URL, f.home) {
+		return f.plain.Do(r)
+	}
+	if !f.asked.Load() {
 		response, err := f.plain.Do(r)
-		if err != nil || !atHome || !f.asks(response.StatusCode) {
+		if err != nil || !f.asks(response.StatusCode) {
 			return response, err
 		}
 		_ = response.Body.Close()

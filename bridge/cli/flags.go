@@ -16,52 +16,92 @@ const (
 	isPath    = "path"
 )
 
-func (s *settings) declare(root *cobra.Command) {
-	f, o, limits := pflag.NewFlagSet("", pflag.ContinueOnError), &s.options, bridge.DefaultLimits()
+// declare adds the settings that every command takes.
+func (p *parser) declare(root *cobra.Command) {
+	c := &p.config
+	f := pflag.NewFlagSet("", pflag.ContinueOnError)
+	limits := bridge.DefaultLimits()
 	var names []string
-	for _, api := range s.app.APIs {
+	for _, api := range c.app.APIs {
 		names = append(names, api.Name)
 	}
 	if len(names) > 1 {
-		f.StringVar(&s.apiName, "api", "", "`name` of a built-in API: "+strings.Join(names, " or ")+" (default: by the base URL's port)")
+		f.StringVar(&p.apiName, "api", "", "`name` of a built-in API: "+strings.Join(names, " or ")+" (default: by the base URL's port)")
 	}
-	if s.app.AnySpec {
-		f.StringVar(&s.spec, "spec", "", "OpenAPI document to serve, a `file` or URL")
+	if c.app.AnySpec {
+		f.StringVar(&c.api.spec, "spec", "", "OpenAPI document to serve, a `file` or URL")
 	}
-	if s.app.Load != nil {
-		f.StringArrayVar(&s.overlays, "overlay", nil, "OpenAPI Overlay to apply, a `file` or URL; repeatable")
-		f.BoolVar(&s.watch, "watch", false, "reload the document and overlays when they change")
+	if c.app.Load != nil {
+		f.StringArrayVar(&c.api.overlays, "overlay", nil, "OpenAPI Overlay to apply, a `file` or URL; repeatable")
+		f.BoolVar(&c.watch, "watch", false, "reload the document and overlays when they change")
 	}
-	if s.app.Mock != nil {
-		f.BoolVar(&s.mock, "mock", false, "call a mock of the API")
+	if c.app.Mock != nil {
+		f.BoolVar(&c.api.mock, "mock", false, "call a mock of the API")
 	}
-	f.StringVar(&o.BaseURL, "base-url", "", "`URL` of the API (default: the document's server)")
-	f.StringSliceVar(&o.Filter.Include, "include", nil, "serve only tools that match a `pattern`: NAME, tag:TAG, /PATH or METHOD, with *")
-	f.StringSliceVar(&o.Filter.Exclude, "exclude", nil, "hide tools that match a `pattern`")
-	f.BoolVar(&o.Filter.ReadOnly, "read-only", false, "hide tools that change anything")
-	f.StringVar((*string)(&o.Mode), "mode", "auto", "`how` tools are listed: auto, tools or search")
-	f.BoolVar(&o.Structured, "structured", false, "add output schemas and structured content")
-	f.StringVar(&o.Files, "files", "", "`folder` that uploads come from and downloads go to")
-	s.declareCredentials(f)
-	f.StringVar((*string)(&o.Confirm), "confirm", "none", "`calls` that a person must approve: none, destructive or writes")
-	f.StringVar(&o.Audit, "audit", "", "append a record of each request to this `file`")
-	f.DurationVar(&o.Limits.Timeout, "timeout", limits.Timeout, "time for one request")
-	f.DurationVar(&o.Limits.StreamTimeout, "stream-timeout", limits.StreamTimeout, "time for a stream or job")
-	f.DurationVar(&o.Limits.StreamIdle, "stream-idle", limits.StreamIdle, "silence that ends a stream")
-	f.IntVar(&o.Limits.MaxChars, "max-chars", limits.MaxChars, "characters in a result")
-	f.IntVar(&o.Limits.StreamMaxChunks, "stream-max-chunks", limits.StreamMaxChunks, "chunks in a stream")
-	f.IntVar(&o.Limits.StreamMaxBytes, "stream-max-bytes", limits.StreamMaxBytes, "bytes in a stream")
-	f.StringVar(&s.envFile, "env-file", "", "read variables from this `file`")
-	f.StringVar(&s.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
+	f.StringVar(&c.api.baseURL, "base-url", "", "`URL` of the API (default: the document's server)")
+	f.StringSliceVar(&c.api.filter.Include, "include", nil, "serve only tools that match a `pattern`: NAME, tag:TAG, /PATH or METHOD, with *")
+	f.StringSliceVar(&c.api.filter.Exclude, "exclude", nil, "hide tools that match a `pattern`")
+	f.BoolVar(&c.api.filter.ReadOnly, "read-only", false, "hide tools that change anything")
+	f.StringVar(&c.mode, "mode", "auto", "`how` tools are listed: auto, tools or search")
+	f.BoolVar(&c.structured, "structured", false, "add output schemas and structured content")
+	f.StringVar(&c.files, "files", "", "`folder` that uploads come from and downloads go to")
+	declareCredentials(f, &c.api.credentials, &c.api.tls)
+	f.StringVar(&c.confirm, "confirm", "none", "`calls` that a person must approve: none, destructive or writes")
+	f.StringVar(&c.audit, "audit", "", "append a record of each request to this `file`")
+	f.DurationVar(&c.limits.Timeout, "timeout", limits.Timeout, "time for one request")
+	f.DurationVar(&c.limits.StreamTimeout, "stream-timeout", limits.StreamTimeout, "time for a stream or job")
+	f.DurationVar(&c.limits.StreamIdle, "stream-idle", limits.StreamIdle, "silence that ends a stream")
+	f.IntVar(&c.limits.MaxChars, "max-chars", limits.MaxChars, "characters in a result")
+	f.IntVar(&c.limits.StreamMaxChunks, "stream-max-chunks", limits.StreamMaxChunks, "chunks in a stream")
+	f.IntVar(&c.limits.StreamMaxBytes, "stream-max-bytes", limits.StreamMaxBytes, "bytes in a stream")
+	f.StringVar(&p.envFile, "env-file", "", "read variables from this `file`")
+	f.StringVar(&p.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
 	addSettings(root.PersistentFlags(), f, "spec", "overlay", "files", "audit", "env-file", "ca-cert", "client-cert", "client-key")
-	root.PersistentFlags().SortFlags = false
-	for flag, choices := range map[string][]string{"api": names, "mode": {"auto", "tools", "search"}, "confirm": {"none", "destructive", "writes"}, "log-level": {"debug", "info", "warn", "error"}} {
-		_ = root.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-	}
+	offerChoices(root, "api", names...)
+	offerChoices(root, "mode", "auto", "tools", "search")
+	offerChoices(root, "confirm", "none", "destructive", "writes")
+	offerChoices(root, "log-level", "debug", "info", "warn", "error")
 }
 
+func declareCredentials(f *pflag.FlagSet, c *credentialConfig, tls *tlsConfig) {
+	f.StringSliceVar(&c.keyEnv, "key-env", nil, "`variable` that holds the API key; SCHEME=VARIABLE for one of several")
+	f.StringSliceVar(&c.headerEnv, "header-env", nil, "send a header with every request, as `HEADER=VARIABLE`")
+	f.StringVar(&c.clientID, "oauth-client-id", "", "OAuth2 client `id`")
+	f.StringVar(&c.secretEnv, "oauth-client-secret-env", "", "`variable` that holds the client secret")
+	f.StringVar(&c.refreshEnv, "oauth-refresh-token-env", "", "`variable` that holds a refresh token")
+	f.StringVar(&c.tokenURL, "oauth-token-url", "", "token endpoint's `URL` (default: the document's)")
+	f.StringSliceVar(&c.scopes, "oauth-scope", nil, "`scope` to ask for")
+	f.StringVar(&tls.caFile, "ca-cert", "", "PEM `file` of further certificate authorities")
+	f.StringVar(&tls.certFile, "client-cert", "", "PEM `file` of a client certificate")
+	f.StringVar(&tls.keyFile, "client-key", "", "PEM `file` of its key (default: the same file)")
+}
+
+// httpFlags returns the settings that only serve takes.
+func httpFlags(c *httpConfig) *pflag.FlagSet {
+	f := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.StringVar(&c.address, "http", "", "serve streamable HTTP at this `address`; a bare port means loopback")
+	f.BoolVar(&c.options.NoAuth, "no-auth", false, "let anyone on loopback call, without "+tokenVariable)
+	f.StringVar(&c.options.Issuer, "oidc-issuer", "", "accept tokens from the OpenID Connect provider at this `URL`")
+	f.StringVar(&c.options.Audience, "oidc-audience", "", "`audience` that those tokens must name")
+	f.StringVar(&c.options.PublicURL, "public-url", "", "`URL` of /mcp as callers know it")
+	f.StringSliceVar(&c.options.AllowHosts, "allow-host", nil, "further `name` to accept in the Host header")
+	f.StringSliceVar(&c.options.AllowOrigins, "allow-origin", nil, "web `origin` that may call")
+	f.StringSliceVar(&c.forward, "forward-header", nil, "pass a caller's header on to the API, as `HEADER` or HEADER=API_HEADER")
+	f.IntVar(&c.options.MaxConcurrent, "max-concurrent", 1024, "HTTP requests in progress")
+	f.StringVar(&c.certFile, "tls-cert", "", "PEM `file` of the certificate to serve with")
+	f.StringVar(&c.keyFile, "tls-key", "", "PEM `file` of its key")
+	return f
+}
+
+// offerChoices completes a flag's value, if this program has the flag.
+func offerChoices(root *cobra.Command, flag string, choices ...string) {
+	_ = root.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// addSettings marks flags as settings and adds them, in the order of their declaration.
 func addSettings(to, from *pflag.FlagSet, paths ...string) {
 	from.SortFlags = false
+	to.SortFlags = false
 	from.VisitAll(func(flag *pflag.Flag) {
 		flag.Annotations = map[string][]string{isSetting: {}}
 		if slices.Contains(paths, flag.Name) {
@@ -69,6 +109,16 @@ func addSettings(to, from *pflag.FlagSet, paths ...string) {
 		}
 		to.AddFlag(flag)
 	})
+}
+
+func settingsAmong(flags *pflag.FlagSet) []*pflag.Flag {
+	var settings []*pflag.Flag
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Annotations[isSetting] != nil {
+			settings = append(settings, flag)
+		}
+	})
+	return settings
 }
 
 func valuesOf(flag *pflag.Flag) []string {

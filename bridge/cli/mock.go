@@ -13,66 +13,69 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-func (s *settings) mockCommand() *cobra.Command {
+func mockCommand(p *parser) *cobra.Command {
 	var address string
 	command := &cobra.Command{
 		Use: "mock", Short: "Run a mock of the API and print its base URL", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			cat, err := s.catalog(command.Context())
+		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
+			loader, err := c.newLoader(c.api)
 			if err != nil {
 				return err
 			}
-			baseURL, serve, err := s.listenMock(cat, address)
+			cat, err := loader.load(command.Context())
 			if err != nil {
 				return err
 			}
-			fmt.Fprintln(command.OutOrStdout(), baseURL)
-			s.follow(command.Context(), cat, func(*catalog.Catalog) error { return nil })
-			return serve()
-		},
+			mock, err := listenMock(c.app, cat, address)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(command.OutOrStdout(), mock.baseURL())
+			if c.watch {
+				loader.watch(command.Context(), cat, mock.replace, newLogger(c.logLevel))
+			}
+			return mock.serve()
+		}),
 	}
 	command.Flags().StringVar(&address, "listen", "0", "`address` to listen on; a bare port means loopback, and 0 any free one")
 	return command
 }
 
-// startMock serves the mock on loopback until the program ends.
-func (s *settings) startMock(cat *catalog.Catalog) (baseURL string, err error) {
-	baseURL, serve, err := s.listenMock(cat, "0")
-	if err == nil {
-		go func() { s.options.Logger.Error("the mock has stopped", "error", serve()) }()
-	}
-	return baseURL, err
-}
-
-func (s *settings) listenMock(cat *catalog.Catalog, address string) (baseURL string, serve func() error, err error) {
-	handler, basePath, err := s.app.Mock(cat)
-	if err != nil {
-		return "", nil, err
-	}
-	s.mockAPI = &mockAPI{build: s.app.Mock, basePath: basePath}
-	s.mockAPI.handler.Store(&handler)
-	listener, err := transport.Listen(address, transport.HTTPOptions{})
-	if err != nil {
-		return "", nil, err
-	}
-	server := &http.Server{Handler: s.mockAPI, ReadHeaderTimeout: time.Minute}
-	return "http://" + reachable(listener) + basePath, func() error { return server.Serve(listener) }, nil
-}
-
 // A mockAPI stays at one base URL while its document changes.
 type mockAPI struct {
 	build    func(*catalog.Catalog) (http.Handler, string, error)
+	listener net.Listener
 	basePath string
 	handler  atomic.Pointer[http.Handler]
+}
+
+func listenMock(app App, cat *catalog.Catalog, address string) (*mockAPI, error) {
+	handler, basePath, err := app.Mock(cat)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := transport.Listen(address, transport.HTTPOptions{})
+	if err != nil {
+		return nil, err
+	}
+	mock := &mockAPI{build: app.Mock, listener: listener, basePath: basePath}
+	mock.handler.Store(&handler)
+	return mock, nil
+}
+
+func (m *mockAPI) baseURL() string { return "http://" + reachable(m.listener) + m.basePath }
+
+// serve answers until the program ends.
+func (m *mockAPI) serve() error {
+	server := &http.Server{Handler: m, ReadHeaderTimeout: time.Minute}
+	return server.Serve(m.listener)
 }
 
 func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	(*m.handler.Load()).ServeHTTP(w, r)
 }
 
-// replace changes the mock before reload announces the new tools, and changes
-// it back if that fails.
-func (m *mockAPI) replace(cat *catalog.Catalog, reload func(*catalog.Catalog) error) error {
+func (m *mockAPI) replace(cat *catalog.Catalog) error {
 	inner, basePath, err := m.build(cat)
 	if err != nil {
 		return err
@@ -85,11 +88,24 @@ func (m *mockAPI) replace(cat *catalog.Catalog, reload func(*catalog.Catalog) er
 			inner.ServeHTTP(w, r)
 		}))
 	}
-	old := m.handler.Swap(&handler)
-	if err = reload(cat); err != nil {
-		m.handler.Store(old)
+	m.handler.Store(&handler)
+	return nil
+}
+
+// replaceBefore changes the mock before reload announces the new tools, and
+// changes it back if that fails.
+func (m *mockAPI) replaceBefore(reload reloadFunc) reloadFunc {
+	return func(cat *catalog.Catalog) error {
+		old := m.handler.Load()
+		if err := m.replace(cat); err != nil {
+			return err
+		}
+		err := reload(cat)
+		if err != nil {
+			m.handler.Store(old)
+		}
+		return err
 	}
-	return err
 }
 
 // reachable returns an address at which this machine finds the listener.

@@ -2,48 +2,44 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/bridge/internal/setup"
 )
-
-// callMargin lets our own time-out answer before the client gives up.
-const callMargin = 30 * time.Second
 
 type setupFlags struct {
 	name, scope, url           string
 	dryRun, remove, list, hook bool
 }
 
-func (s *settings) setupCommand() *cobra.Command {
+func setupCommand(p *parser) *cobra.Command {
 	var f setupFlags
 	command := &cobra.Command{
 		Use: "setup " + strings.Join(setup.Clients, "|"), Short: "Register this instance with an MCP client",
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: setup.Clients,
-		RunE: func(command *cobra.Command, args []string) error {
+		RunE: p.run(func(c config, command *cobra.Command, args []string) error {
 			if f.scope != "project" && f.scope != "user" {
 				return fmt.Errorf("--scope %q is not project or user", f.scope)
 			}
-			target, out := setup.Target{Client: args[0], User: f.scope == "user"}, command.OutOrStdout()
+			target := setup.Target{Client: args[0], User: f.scope == "user"}
+			out := command.OutOrStdout()
 			if f.list {
 				return listServers(out, target)
 			}
-			changes, err := s.plan(command, target, f)
+			changes, err := c.plan(command.Context(), target, f)
 			if err != nil {
 				return err
 			}
 			return apply(out, changes, f.dryRun)
-		},
+		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.name, "name", "", "`name` to register under (default: from the API)")
@@ -71,37 +67,44 @@ func listServers(out io.Writer, target setup.Target) error {
 }
 
 // plan works out every change before any is made.
-func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlags) ([]setup.Change, error) {
-	limits := s.options.Limits
-	entry := setup.Entry{Name: f.name, Timeout: max(limits.StreamTimeout, limits.Timeout) + callMargin}
-	var b *bridge.Bridge
-	if f.name == "" || !f.remove && f.url == "" {
-		var err error
-		if b, err = s.trial(command); err != nil && f.remove {
-			return nil, fmt.Errorf("%w; give the entry's --name instead, which --list shows", err)
-		} else if err != nil {
-			return nil, err
-		}
-		entry.Name = cmp.Or(f.name, s.instanceName(b.Catalog()))
+func (c config) plan(ctx context.Context, target setup.Target, f setupFlags) ([]setup.Change, error) {
+	if !f.remove && f.url == "" {
+		return c.planCommand(ctx, target, f)
 	}
-	switch {
-	case f.remove:
-		return removal(target, entry.Name, f.hook)
-	case f.url != "":
-		if err := s.describeRemote(&entry, f.url); err != nil {
-			return nil, err
-		}
-		change, err := setup.Add(target, entry)
-		return []setup.Change{change}, err
+	name, err := c.entryName(ctx, f.name)
+	if err != nil && f.remove {
+		return nil, fmt.Errorf("%w; give the entry's --name instead, which --list shows", err)
 	}
-	if err := s.describeCommand(&entry); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if f.remove {
+		return removal(target, name, f.hook)
+	}
+	entry, err := c.remoteEntry(name, f.url)
+	if err != nil {
+		return nil, err
+	}
+	change, err := setup.Add(target, entry)
+	return []setup.Change{change}, err
+}
+
+// planCommand registers this program, and its hook if that is asked for.
+func (c config) planCommand(ctx context.Context, target setup.Target, f setupFlags) ([]setup.Change, error) {
+	trial, err := c.trial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer trial.Close()
+	entry, err := c.commandEntry(cmp.Or(f.name, c.api.instanceName(trial.Catalog())))
+	if err != nil {
 		return nil, err
 	}
 	change, err := setup.Add(target, entry)
 	if err != nil || !f.hook {
 		return []setup.Change{change}, err
 	}
-	if checkHook(b, defaultHook) != nil {
+	if checkHook(trial.Bridge, defaultHook) != nil {
 		return nil, fmt.Errorf("--hook calls a read named %q, which is not served: declare a compound of that name in an overlay", defaultHook)
 	}
 	entry.Args = append([]string{"hook", "session-start"}, entry.Args...)
@@ -109,25 +112,42 @@ func (s *settings) plan(command *cobra.Command, target setup.Target, f setupFlag
 	return []setup.Change{change, hook}, err
 }
 
-// trial builds the bridge, so that what is registered is known to start. The
+// entryName loads the API only if no name is given.
+func (c config) entryName(ctx context.Context, given string) (string, error) {
+	if given != "" {
+		return given, nil
+	}
+	trial, err := c.trial(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer trial.Close()
+	return c.api.instanceName(trial.Catalog()), nil
+}
+
+// trial starts an instance, so that what is registered is known to start. The
 // secrets need not be set here: the client supplies them.
-func (s *settings) trial(command *cobra.Command) (*bridge.Bridge, error) {
-	trial := *s
-	trial.options.Audit = "" // or a dry run would create the file
-	if _, err := os.Stat(filepath.Dir(s.options.Audit)); err != nil {
+func (c config) trial(ctx context.Context) (*instance, error) {
+	if _, err := os.Stat(filepath.Dir(c.audit)); err != nil {
 		return nil, fmt.Errorf("--audit: %w", err)
 	}
-	if slices.ContainsFunc(s.secretVariables(), func(v string) bool { return getenv(v) == "" }) {
-		trial.keyEnv, trial.headerEnv, trial.oauth, trial.options.Credentials = nil, nil, oauthSettings{}, bridge.Credentials{}
+	options := c.options()
+	options.Audit = "" // A dry run must not create the file.
+	api := c.api
+	for _, variable := range c.api.secretVariables(c.env) {
+		if c.env.get(variable) == "" {
+			api.credentials = credentialConfig{}
+		}
 	}
-	return trial.bridge(command.Context())
+	return c.start(ctx, api, options)
 }
 
 func removal(target setup.Target, name string, onlyHook bool) ([]setup.Change, error) {
 	var changes []setup.Change
 	if !onlyHook {
 		change, err := setup.Remove(target, name)
-		if changes = append(changes, change); err != nil || target.Client != "claude" {
+		changes = append(changes, change)
+		if err != nil || target.Client != "claude" {
 			return changes, err
 		}
 	}
@@ -148,7 +168,8 @@ func apply(out io.Writer, changes []setup.Change, dryRun bool) error {
 			fmt.Fprintf(out, "would change: %s\n%s", change.Path, change.Preview())
 		default:
 			err := change.Apply()
-			if problems = append(problems, err); err == nil {
+			problems = append(problems, err)
+			if err == nil {
 				fmt.Fprintln(out, "changed:", change.Path)
 			}
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,37 +15,40 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
-func (s *settings) toolsCommand() *cobra.Command {
+func toolsCommand(p *parser) *cobra.Command {
 	var asJSON bool
 	var query string
 	command := &cobra.Command{
 		Use: "tools [NAME]", Short: "List the tools, or show one in full",
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: s.completeTool,
-		RunE: func(command *cobra.Command, args []string) error {
-			s.options.Audit = ""
-			b, err := s.bridge(command.Context())
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: p.completeTool,
+		RunE: p.run(func(c config, command *cobra.Command, args []string) error {
+			options := c.options()
+			options.Audit = "" // Listing must not create the file.
+			running, err := c.start(command.Context(), c.api, options)
 			if err != nil {
 				return err
 			}
+			defer running.Close()
 			out := command.OutOrStdout()
 			if command.Flags().Changed("search") {
-				_, err = fmt.Fprintln(out, b.Search(query))
+				_, err = fmt.Fprintln(out, running.Search(query))
 				return err
 			}
 			if len(args) == 0 && asJSON {
-				return printJSON(out, toolList{b.Listed()}, "")
-			} else if len(args) == 0 {
-				return printTable(out, b)
+				return printJSON(out, toolList{Tools: running.Listed()}, "")
 			}
-			tool, err := b.Definition(args[0])
+			if len(args) == 0 {
+				return printTable(out, running.Bridge)
+			}
+			tool, err := running.Definition(args[0])
 			if err != nil {
-				return &ExitError{1, err}
+				return &ExitError{Code: 1, Err: err}
 			}
 			if asJSON {
-				return printJSON(out, toolList{[]*mcp.Tool{tool}}, "")
+				return printJSON(out, toolList{Tools: []*mcp.Tool{tool}}, "")
 			}
 			return printJSON(out, tool, "  ")
-		},
+		}),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the tools as MCP lists them")
 	command.Flags().StringVar(&query, "search", "", "print what search_tools finds for a `query`")
@@ -82,7 +86,7 @@ func printTable(out io.Writer, b *bridge.Bridge) error {
 		words := strings.FieldsFunc(t.Description, func(r rune) bool { return r <= ' ' || r >= 0x7f && r < 0xa0 })
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", t.Name, kind, sizeOf(t), clip.Text(strings.Join(words, " "), 72))
 	}
-	fmt.Fprintf(table, "\n%d tools, %d bytes", len(listed), sizeOf(toolList{listed}))
+	fmt.Fprintf(table, "\n%d tools, %d bytes", len(listed), sizeOf(toolList{Tools: listed}))
 	if len(listed) > 0 && b.Catalog().Tool(listed[0].Name) == nil {
 		fmt.Fprintf(table, "; they reach %d, which --search QUERY finds and --mode tools lists", len(b.Tools()))
 	}
@@ -90,16 +94,27 @@ func printTable(out io.Writer, b *bridge.Bridge) error {
 	return table.Flush()
 }
 
-func (s *settings) completeTool(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var names []string
-	if len(args) > 0 || s.resolve(command) != nil {
+// completeTool parses for itself, since cobra runs no hook before a completion.
+func (p *parser) completeTool(command *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 || p.parse(command.Flags()) != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	if cat, err := s.catalog(command.Context()); err == nil {
-		tools, _ := s.options.Filter.Apply(cat)
-		for _, t := range tools {
-			names = append(names, cobra.CompletionWithDesc(t.Name, t.Summary))
-		}
+	return p.config.toolCompletions(command.Context()), cobra.ShellCompDirectiveNoFileComp
+}
+
+func (c config) toolCompletions(ctx context.Context) []string {
+	loader, err := c.newLoader(c.api)
+	if err != nil {
+		return nil
 	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	cat, err := loader.load(ctx)
+	if err != nil {
+		return nil
+	}
+	tools, _ := c.api.filter.Apply(cat)
+	var names []string
+	for _, t := range tools {
+		names = append(names, cobra.CompletionWithDesc(t.Name, t.Summary))
+	}
+	return names
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"runtime"
 	"sync"
 
@@ -13,17 +12,23 @@ const (
 	// The SDK makes 64 KB of garbage a call, so a small heap is collected every
 	// few dozen. This much memory, never touched, spaces that out.
 	gcHeadroom = 12 << 20
-	// A call passes through six goroutines. While calls come one at a time,
-	// waking a second thread for each step costs more than it saves.
+	// A call passes through six goroutines. After this many calls that came one at
+	// a time, the program narrows to one thread: waking a second for each step
+	// costs more than it saves.
 	loneCalls = 16
 )
 
 // A tuner fits the Go runtime to the calls that arrive. That is a program's
-// business, so it is here and not in the library.
+// business, so it is here and not in the library. BenchmarkServe shows the gain.
 type tuner struct {
+	// mayNarrow must be false if input comes from blocking reads, which would hold
+	// up the only thread.
+	mayNarrow bool
+
 	mu             sync.Mutex
 	headroom       []byte
 	inFlight, lone int
+	narrow         bool
 }
 
 func (t *tuner) middleware(next mcp.MethodHandler) mcp.MethodHandler {
@@ -42,17 +47,19 @@ func (t *tuner) enter() {
 	if t.headroom == nil {
 		t.headroom = make([]byte, gcHeadroom)
 	}
-	wasNarrow := t.lone >= loneCalls
-	if t.inFlight++; t.inFlight > 1 {
+	t.inFlight++
+	t.lone++
+	if t.inFlight > 1 {
 		t.lone = 0
-	} else {
-		t.lone++
 	}
-	switch narrow := t.lone >= loneCalls; {
-	case narrow == wasNarrow || os.Getenv("GOMAXPROCS") != "":
-	case narrow:
+	narrow := t.mayNarrow && t.lone >= loneCalls
+	if narrow == t.narrow {
+		return
+	}
+	t.narrow = narrow
+	if narrow {
 		runtime.GOMAXPROCS(1)
-	default:
+	} else {
 		runtime.SetDefaultGOMAXPROCS()
 	}
 }

@@ -6,9 +6,8 @@ import (
 )
 
 func TestOverlappingCallsGetEveryCoreBack(t *testing.T) {
-	t.Setenv("GOMAXPROCS", "")
 	runtime.SetDefaultGOMAXPROCS()
-	all, tuner := runtime.GOMAXPROCS(0), new(tuner)
+	all, tuner := runtime.GOMAXPROCS(0), &tuner{mayNarrow: true}
 	for range loneCalls {
 		tuner.enter()
 		tuner.leave()

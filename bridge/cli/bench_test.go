@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/transport"
+	"github.com/logosmcp/logos-mcp/gen/council"
+)
+
+// TestMain lets BenchmarkServe run this binary as its server.
+func TestMain(m *testing.M) {
+	tricks, isServer := os.LookupEnv("BENCH_TRICKS")
+	if !isServer {
+		os.Exit(m.Run())
+	}
+	if err := serveWith(tricks, os.Getenv("BENCH_API")); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func serveWith(tricks, baseURL string) error {
+	b, err := bridge.New(council.Catalog(), bridge.Options{BaseURL: baseURL})
+	if err != nil {
+		return err
+	}
+	var stdin io.Reader = os.Stdin
+	if strings.Contains(tricks, "polled") {
+		stdin, _ = polledStdin()
+	}
+	tuner := &tuner{mayNarrow: strings.Contains(tricks, "narrow")}
+	if !strings.Contains(tricks, "headroom") {
+		tuner.headroom = []byte{}
+	}
+	b.Server().AddReceivingMiddleware(tuner.middleware)
+	return b.Server().Run(context.Background(), transport.Stdio(stdin, os.Stdout))
+}
+
+// BenchmarkServe times calls for 1 KB, alone and 16 at a time, to a bridge in a
+// process of its own. It shows what polledStdin and each half of the tuner buy.
+func BenchmarkServe(b *testing.B) {
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"text":"%s"}`, strings.Repeat("x", 1000))
+	}))
+	defer api.Close()
+	for _, tricks := range []string{"polled+narrow+headroom", "narrow+headroom", "polled+headroom", "polled+narrow", "headroom", "none"} {
+		for _, inFlight := range []int{1, 16} {
+			b.Run(fmt.Sprint(inFlight, "/", tricks), func(b *testing.B) { timeCalls(b, tricks, api.URL, inFlight) })
+		}
+	}
+}
+
+func timeCalls(b *testing.B, tricks, baseURL string, inFlight int) {
+	server := exec.CommandContext(b.Context(), os.Args[0])
+	server.Env = []string{"BENCH_TRICKS=" + tricks, "BENCH_API=" + baseURL}
+	in, _ := server.StdinPipe()
+	out, _ := server.StdoutPipe()
+	if err := server.Start(); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = server.Wait() })
+	id := 0
+	send := func(method, params string) {
+		id++
+		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
+	}
+	replies := bufio.NewReaderSize(out, 64<<10)
+	receive := func(want string) {
+		reply, err := replies.ReadSlice('\n')
+		if !bytes.Contains(reply, []byte(want)) {
+			b.Fatalf("got %s, %v", reply, err)
+		}
+	}
+	send("initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}`)
+	receive("serverInfo")
+	for range inFlight - 1 {
+		send("tools/call", `{"name":"health"}`)
+	}
+	for b.Loop() {
+		send("tools/call", `{"name":"health"}`)
+		receive("xxx")
+	}
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// A config is what the flags, the variables and the env file say. Only the
+// parser writes one; commands get it by value and derive what they need.
+type config struct {
+	app  App
+	env  environment
+	api  apiConfig
+	http httpConfig
+
+	mode, confirm string
+	files, audit  string
+	structured    bool
+	watch         bool
+	limits        bridge.Limits
+	logLevel      slog.Level
+
+	// settings holds the same values as text, each with its source.
+	settings []setting
+}
+
+// An apiConfig describes one API, apart from the server that offers it.
+type apiConfig struct {
+	// builtIn is the chosen built-in API. It is nil with a spec, and if there is none.
+	builtIn     *API
+	spec        string
+	overlays    []string
+	baseURL     string
+	mock        bool
+	filter      catalog.Filter
+	credentials credentialConfig
+	tls         tlsConfig
+}
+
+// options returns the server's part of a bridge's options. The API's part is
+// added by start.
+func (c config) options() bridge.Options {
+	limits := c.limits
+	if !c.isSet("timeout") {
+		limits.Timeout = 0 // A tool's own time-out counts then.
+	}
+	return bridge.Options{
+		Name:       c.app.Name,
+		Version:    c.app.Version,
+		Mode:       bridge.Mode(c.mode),
+		Limits:     limits,
+		Structured: c.structured,
+		Files:      c.files,
+		Confirm:    bridge.Confirm(c.confirm),
+		Audit:      c.audit,
+		Hints:      hints,
+		Logger:     newLogger(c.logLevel),
+	}
+}
+
+func newLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}

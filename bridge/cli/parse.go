@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// A parser makes the config. The flags write into it, and parse completes it
+// before any command runs.
+type parser struct {
+	config config
+	// These flags are not kept as they were written.
+	apiName, envFile, logLevel string
+	// sources holds the source of each setting that is set.
+	sources map[string]string
+}
+
+// run makes a cobra action of a function that needs the config.
+func (p *parser) run(action func(config, *cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		return action(p.config, command, args)
+	}
+}
+
+func variableOf(flag string) string {
+	return "LOGOS_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// parse fills in from the environment what the running command's flags leave open.
+func (p *parser) parse(all *pflag.FlagSet) error {
+	c := &p.config
+	env, err := readEnvironment(cmp.Or(p.envFile, getenv(variableOf("env-file"))))
+	if err != nil {
+		return err
+	}
+	c.env = env
+	p.sources = map[string]string{}
+	flags := settingsAmong(all)
+	problems := []error{env.export()}
+	for _, flag := range flags {
+		problems = append(problems, p.parseFlag(flag))
+	}
+	if c.logLevel.UnmarshalText([]byte(p.logLevel)) != nil {
+		problems = append(problems, fmt.Errorf("--log-level %q is not debug, info, warn or error", p.logLevel))
+	}
+	problems = append(problems, p.chooseAPI())
+	c.mode = strings.ToLower(c.mode)
+	c.confirm = strings.ToLower(c.confirm)
+	for _, flag := range flags {
+		c.settings = append(c.settings, setting{
+			name:   flag.Name,
+			kind:   flag.Value.Type(),
+			values: valuesOf(flag),
+			source: p.sources[flag.Name],
+			isPath: flag.Annotations[isPath] != nil,
+		})
+	}
+	return errors.Join(problems...)
+}
+
+func (p *parser) parseFlag(flag *pflag.Flag) error {
+	if flag.Changed {
+		p.sources[flag.Name] = fromFlag
+		return checkFlag(flag, "--"+flag.Name)
+	}
+	variable := variableOf(flag.Name)
+	text := p.config.env.get(variable)
+	if text == "" {
+		return nil
+	}
+	p.sources[flag.Name] = variable
+	if err := setFromVariable(flag, variable, text); err != nil {
+		return err
+	}
+	return checkFlag(flag, variable)
+}
+
+func setFromVariable(flag *pflag.Flag, variable, text string) error {
+	kind := flag.Value.Type()
+	if kind == "stringArray" {
+		// Such a flag is repeated, which a variable cannot be.
+		return flag.Value.(pflag.SliceValue).Replace(strings.Split(text, ","))
+	}
+	if flag.Value.Set(text) == nil {
+		return nil
+	}
+	switch kind {
+	case "duration":
+		return fmt.Errorf("%s: %q is not a duration such as 15s or 300ms", variable, text)
+	case "int":
+		return fmt.Errorf("%s: %q is not a whole number", variable, text)
+	case "bool":
+		return fmt.Errorf("%s: %q is not true or false", variable, text)
+	}
+	// A list is not quoted, as it may hold a secret by mistake.
+	return fmt.Errorf("%s is not a list with commas between its items", variable)
+}
+
+// checkFlag tidies a list, and refuses a value that cannot be meant.
+func checkFlag(flag *pflag.Flag, givenAs string) error {
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		return list.Replace(trimmed(list.GetSlice()))
+	}
+	value := flag.Value.String()
+	isLimit := flag.Value.Type() == "int" || flag.Value.Type() == "duration"
+	if isLimit && (value == "0" || value == "0s" || value[0] == '-') {
+		return fmt.Errorf("%s must be more than zero", givenAs)
+	}
+	// An unset shell variable must not serve a built-in API in the document's place.
+	if flag.Name == "spec" && value == "" {
+		return errors.New("--spec is empty: it takes a file or a URL")
+	}
+	return nil
+}
+
+// trimmed drops the spaces around items and the items that are empty.
+func trimmed(items []string) []string {
+	var kept []string
+	for _, item := range items {
+		item = strings.TrimSpace(item)
+		if item != "" {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// chooseAPI settles between --spec and the built-in APIs. It is no error to have
+// neither, since some commands need no API.
+func (p *parser) chooseAPI() error {
+	app, api := p.config.app, &p.config.api
+	if api.spec != "" && p.apiName != "" {
+		specByFlag := p.sources["spec"] == fromFlag
+		apiByFlag := p.sources["api"] == fromFlag
+		switch {
+		case specByFlag == apiByFlag:
+			return errors.New("--api and --spec each choose the API; set only one")
+		case specByFlag:
+			p.apiName = ""
+			delete(p.sources, "api")
+		default:
+			api.spec = ""
+			delete(p.sources, "spec")
+		}
+	}
+	if api.spec != "" || len(app.APIs) == 0 {
+		return nil
+	}
+	api.builtIn = app.builtIn(cmp.Or(p.apiName, app.APIs[0].Name))
+	if api.builtIn == nil {
+		return fmt.Errorf("--api %q: there is no such built-in API; --help lists them", p.apiName)
+	}
+	variable := p.config.env.firstSet(api.builtIn.BaseURLVars)
+	if api.baseURL == "" && variable != "" {
+		api.baseURL = p.config.env.get(variable)
+		p.sources["base-url"] = variable
+	}
+	if p.apiName == "" {
+		api.builtIn = app.builtInAt(portOf(api.baseURL))
+	}
+	p.apiName = api.builtIn.Name
+	return nil
+}
+
+func (a App) builtIn(name string) *API {
+	for i, api := range a.APIs {
+		if strings.EqualFold(api.Name, name) {
+			return &a.APIs[i]
+		}
+	}
+	return nil
+}
+
+// builtInAt returns the built-in API whose own server has this port, or else the first.
+func (a App) builtInAt(port string) *API {
+	for i := len(a.APIs) - 1; i > 0; i-- {
+		if port != "" && port == portOf(a.APIs[i].Catalog().Server) {
+			return &a.APIs[i]
+		}
+	}
+	return &a.APIs[0]
+}
+
+func portOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Port()
+}
