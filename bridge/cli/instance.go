@@ -18,11 +18,7 @@ type instance struct {
 
 // start builds a bridge for an API, with the server's options.
 func (c config) start(ctx context.Context, api apiConfig, options bridge.Options) (*instance, error) {
-	loader, err := c.newLoader(api)
-	if err != nil {
-		return nil, err
-	}
-	cat, err := loader.load(ctx)
+	cat, loader, err := c.loadAPI(ctx, api)
 	if err != nil {
 		return nil, err
 	}

@@ -17,22 +17,33 @@ type loader struct {
 	remote *watch.Remote
 }
 
-func (c config) newLoader(api apiConfig) (*loader, error) {
-	switch {
-	case api.builtIn != nil:
-	case !c.app.AnySpec:
-		return nil, errors.New("this program has no API: its cli.App needs APIs, or AnySpec")
-	case c.app.Load == nil:
-		return nil, errors.New("this program cannot read a document: its cli.App has AnySpec, which needs Load")
-	case api.spec == "":
-		return nil, errors.New("no API is built in: name a document with --spec FILE|URL")
+// loadAPI returns an API's first catalog, and the loader of any later ones.
+func (c config) loadAPI(ctx context.Context, api apiConfig) (*catalog.Catalog, *loader, error) {
+	if err := c.app.checkLoadable(api); err != nil {
+		return nil, nil, err
 	}
 	access, err := c.readAccess(api)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	fetcher := newFetcher(access, api.baseURL, api.spec)
-	return &loader{app: c.app, api: api, access: access, remote: watch.NewRemote(fetcher.get)}, nil
+	l := &loader{app: c.app, api: api, access: access, remote: watch.NewRemote(fetcher.get)}
+	cat, err := l.load(ctx)
+	return cat, l, err
+}
+
+func (a App) checkLoadable(api apiConfig) error {
+	switch {
+	case api.builtIn != nil:
+		return nil
+	case !a.AnySpec:
+		return errors.New("this program has no API: its cli.App needs APIs, or AnySpec")
+	case a.Load == nil:
+		return errors.New("this program cannot read a document: its cli.App has AnySpec, which needs Load")
+	case api.spec == "":
+		return errors.New("no API is built in: name a document with --spec FILE|URL")
+	}
+	return nil
 }
 
 // isCompiled reports whether the catalog is built in as it is, so that no

@@ -18,11 +18,7 @@ func mockCommand(p *parser) *cobra.Command {
 	command := &cobra.Command{
 		Use: "mock", Short: "Run a mock of the API and print its base URL", Args: cobra.NoArgs,
 		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
-			loader, err := c.newLoader(c.api)
-			if err != nil {
-				return err
-			}
-			cat, err := loader.load(command.Context())
+			cat, loader, err := c.loadAPI(command.Context(), c.api)
 			if err != nil {
 				return err
 			}

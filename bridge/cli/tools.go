@@ -103,11 +103,7 @@ func (p *parser) completeTool(command *cobra.Command, args []string, _ string) (
 }
 
 func (c config) toolCompletions(ctx context.Context) []string {
-	loader, err := c.newLoader(c.api)
-	if err != nil {
-		return nil
-	}
-	cat, err := loader.load(ctx)
+	cat, _, err := c.loadAPI(ctx, c.api)
 	if err != nil {
 		return nil
 	}
