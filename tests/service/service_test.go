@@ -73,8 +73,8 @@ func TestRefusalsToStart(t *testing.T) {
 	taken := httptest.NewServer(http.NotFoundHandler())
 	defer taken.Close()
 	for line, want := range map[string]string{
-		"serve --http 0":                                                         "needs LOGOS_HTTP_TOKEN or an OIDC issuer",
-		"LOGOS_HTTP_TOKEN= serve --http 0":                                       "needs LOGOS_HTTP_TOKEN or an OIDC issuer",
+		"serve --http 0":                                                         "with LOGOS_HTTP_TOKEN or --oidc-issuer",
+		"LOGOS_HTTP_TOKEN= serve --http 0":                                       "with LOGOS_HTTP_TOKEN or --oidc-issuer",
 		"serve --http 0.0.0.0:0 --no-auth":                                       "loopback addresses only",
 		"TOKEN serve --http 0 --no-auth":                                         "cannot be combined",
 		"TOKEN serve --http port":                                                "want a port",
@@ -82,7 +82,7 @@ func TestRefusalsToStart(t *testing.T) {
 		"TOKEN serve --http 0 --forward-header Authorization":                    "never forwarded",
 		"TOKEN serve --http 0 --tls-cert cert.pem":                               "go together",
 		"TOKEN serve --http 0 --audit missing/audit":                             "the audit log",
-		"TOKEN serve --http 0 --allow-origin *":                                  "want a scheme and a host",
+		"TOKEN serve --http 0 --allow-origin *":                                  "not a scheme and a host",
 		"serve --http 0 --oidc-issuer ISSUER":                                    "issuer and an audience",
 		"serve --http 0 --oidc-issuer ISSUER --oidc-audience a":                  "discovering the OIDC issuer",
 		"serve --http 0 --oidc-issuer ISSUER --oidc-audience a --confirm writes": "LOGOS_APPROVAL_KEY",
