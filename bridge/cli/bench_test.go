@@ -47,17 +47,22 @@ func serveWith(tricks, baseURL string) error {
 	return b.Server().Run(context.Background(), transport.Stdio(stdin, os.Stdout))
 }
 
-// BenchmarkServe times calls for 1 KB, alone and 16 at a time, to a bridge in a
-// process of its own. It shows what polledStdin and each half of the tuner buy.
+// BenchmarkServe times calls to a bridge in a process of its own.
+// It shows what polledStdin and each half of the tuner buy.
 func BenchmarkServe(b *testing.B) {
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"text":"%s"}`, strings.Repeat("x", 1000))
-	}))
-	defer api.Close()
-	for _, tricks := range []string{"polled+narrow+headroom", "narrow+headroom", "polled+headroom", "polled+narrow", "headroom", "none"} {
+	for _, size := range []int{1 << 10, 40 << 10} {
+		body := `{"text":"` + strings.Repeat("x", size) + `"}`
+		api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Content-Length", fmt.Sprint(len(body)))
+			fmt.Fprint(w, body)
+		}))
+		b.Cleanup(api.Close)
 		for _, inFlight := range []int{1, 16} {
-			b.Run(fmt.Sprint(inFlight, "/", tricks), func(b *testing.B) { timeCalls(b, tricks, api.URL, inFlight) })
+			for _, tricks := range []string{"polled+narrow+headroom", "narrow+headroom", "polled+headroom", "polled+narrow", "none"} {
+				name := fmt.Sprintf("%dKB/%dInFlight/%s", size>>10, inFlight, tricks)
+				b.Run(name, func(b *testing.B) { timeCalls(b, tricks, api.URL, inFlight) })
+			}
 		}
 	}
 }
@@ -70,7 +75,6 @@ func timeCalls(b *testing.B, tricks, baseURL string, inFlight int) {
 	if err := server.Start(); err != nil {
 		b.Fatal(err)
 	}
-	b.Cleanup(func() { _ = server.Wait() })
 	id := 0
 	send := func(method, params string) {
 		id++
@@ -92,4 +96,9 @@ func timeCalls(b *testing.B, tricks, baseURL string, inFlight int) {
 		send("tools/call", `{"name":"health"}`)
 		receive("xxx")
 	}
+	// On a busy machine, the bridge's processor time varies less than the clock's.
+	_ = server.Process.Kill()
+	_ = server.Wait()
+	used := server.ProcessState.UserTime() + server.ProcessState.SystemTime()
+	b.ReportMetric(float64(used)/float64(b.N), "cpu-ns/op")
 }
