@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
 	"github.com/logosmcp/logos-mcp/gen/council"
 )
@@ -43,7 +44,7 @@ func serveWith(tricks, baseURL string) error {
 	if !strings.Contains(tricks, "headroom") {
 		tuner.headroom = []byte{}
 	}
-	b.Server().AddReceivingMiddleware(tuner.middleware)
+	b.Server().AddReceivingMiddleware(tuner.middleware, server.OnePass)
 	return b.Server().Run(context.Background(), transport.Stdio(stdin, os.Stdout))
 }
 

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -18,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 )
 
 func callCommand(p *parser) *cobra.Command {
@@ -31,6 +31,7 @@ func callCommand(p *parser) *cobra.Command {
 				return err
 			}
 			options := c.options()
+			options.OneShot = true
 			if !c.isSet("log-level") {
 				options.Logger = newLogger(slog.LevelError) // The result says more than its log line.
 			}
@@ -92,7 +93,7 @@ func call(command *cobra.Command, b *bridge.Bridge, name string, arguments json.
 		}
 	}
 	near, far := mcp.NewInMemoryTransports()
-	server, err := b.Server().Connect(ctx, far, nil)
+	serving, err := b.Server().Connect(ctx, far, nil)
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func call(command *cobra.Command, b *bridge.Bridge, name string, arguments json.
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{"progressToken": "call"}})
 	// After an interrupt, this gives the bridge time to cancel a job.
 	_ = session.Close()
-	_ = server.Wait()
+	_ = serving.Wait()
 	if err != nil {
 		return err
 	}
@@ -112,21 +113,30 @@ func call(command *cobra.Command, b *bridge.Bridge, name string, arguments json.
 
 // printResult sends the body to stdout and the notes to stderr.
 func printResult(result *mcp.CallToolResult, stdout, stderr io.Writer) error {
-	var err error
-	for i, content := range result.Content {
-		var written error
-		switch content := content.(type) {
-		case *mcp.TextContent:
-			_, written = fmt.Fprintln([]io.Writer{stdout, stderr}[min(i, 1)], content.Text)
-		case *mcp.ImageContent:
-			_, written = stdout.Write(content.Data)
-		case *mcp.AudioContent:
-			_, written = stdout.Write(content.Data)
+	_, err := stdout.Write(bodyOf(result))
+	for _, content := range result.Content[1:] {
+		if notes, ok := content.(*mcp.TextContent); ok {
+			fmt.Fprintln(stderr, notes.Text)
 		}
-		err = errors.Join(err, written)
 	}
 	if result.IsError {
 		return &ExitError{Code: 1, Err: err}
 	}
 	return err
+}
+
+// bodyOf ends a text with a newline, unless it is a file's own bytes.
+func bodyOf(result *mcp.CallToolResult) []byte {
+	switch content := result.Content[0].(type) {
+	case *mcp.ImageContent:
+		return content.Data
+	case *mcp.AudioContent:
+		return content.Data
+	case *mcp.TextContent:
+		if result.Meta[server.FileKey] != nil {
+			return []byte(content.Text)
+		}
+		return []byte(content.Text + "\n")
+	}
+	return nil
 }

@@ -30,10 +30,12 @@ type config struct {
 // An apiConfig describes one API, apart from the server that offers it.
 type apiConfig struct {
 	// builtIn is the chosen built-in API. It is nil with a spec, and if there is none.
-	builtIn     *API
-	spec        string
-	overlays    []string
-	baseURL     string
+	builtIn  *API
+	spec     string
+	overlays []string
+	baseURL  string
+	// headers holds each constant as NAME=VALUE.
+	headers     []string
 	mock        bool
 	filter      catalog.Filter
 	credentials credentialConfig

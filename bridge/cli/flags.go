@@ -39,6 +39,7 @@ func (p *parser) declare(root *cobra.Command) {
 		f.BoolVar(&c.api.mock, "mock", false, "call a mock of the API")
 	}
 	f.StringVar(&c.api.baseURL, "base-url", "", "`URL` of the API (default: the document's server)")
+	f.StringArrayVar(&c.api.headers, "header", nil, "send a constant with every request, as `NAME=VALUE`; repeatable")
 	f.StringSliceVar(&c.api.filter.Include, "include", nil, "serve only tools that match a `pattern`: NAME, tag:TAG, /PATH or METHOD, with *")
 	f.StringSliceVar(&c.api.filter.Exclude, "exclude", nil, "hide tools that match a `pattern`")
 	f.BoolVar(&c.api.filter.ReadOnly, "read-only", false, "hide tools that change anything")
@@ -48,8 +49,8 @@ func (p *parser) declare(root *cobra.Command) {
 	declareCredentials(f, &c.api.credentials, &c.api.tls)
 	f.StringVar(&c.confirm, "confirm", "none", "`calls` that a person must approve: none, destructive or writes")
 	f.StringVar(&c.audit, "audit", "", "append a record of each request to this `file`")
-	f.DurationVar(&c.limits.Timeout, "timeout", limits.Timeout, "time for one request")
-	f.DurationVar(&c.limits.StreamTimeout, "stream-timeout", limits.StreamTimeout, "time for a stream or job")
+	f.DurationVar(&c.limits.Timeout, "timeout", limits.Timeout, "wait for an answer, and silence in one")
+	f.DurationVar(&c.limits.StreamTimeout, "stream-timeout", limits.StreamTimeout, "time for a stream, job or transfer")
 	f.DurationVar(&c.limits.StreamIdle, "stream-idle", limits.StreamIdle, "silence that ends a stream")
 	f.IntVar(&c.limits.MaxChars, "max-chars", limits.MaxChars, "characters in a result")
 	f.IntVar(&c.limits.StreamMaxChunks, "stream-max-chunks", limits.StreamMaxChunks, "chunks in a stream")

@@ -61,6 +61,7 @@ func (c config) openingContext(ctx context.Context, name string) (string, error)
 	const closing = "\n</tool-result>\n"
 	room := hookChars - len(opening) - len(closing)
 	options := c.options()
+	options.OneShot = true
 	options.Limits.MaxChars = min(c.limits.MaxChars, room)
 	options.Limits.StreamMaxBytes = min(c.limits.StreamMaxBytes, room/2)
 	running, err := c.start(ctx, c.api, options)

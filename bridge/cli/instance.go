@@ -26,6 +26,7 @@ func (c config) start(ctx context.Context, api apiConfig, options bridge.Options
 	options.Filter = api.filter
 	options.Credentials = loader.access.credentials
 	options.HTTPClient = loader.access.client
+	options.Headers, _ = api.constantHeaders() // The parser has checked them.
 	options.Settings, err = json.Marshal(c.shownSettings())
 	if err != nil {
 		return nil, err

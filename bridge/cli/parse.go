@@ -49,7 +49,8 @@ func (p *parser) parse(all *pflag.FlagSet) error {
 	if c.logLevel.UnmarshalText([]byte(p.logLevel)) != nil {
 		problems = append(problems, fmt.Errorf("--log-level %q is not debug, info, warn or error", p.logLevel))
 	}
-	problems = append(problems, p.chooseAPI())
+	_, headerProblem := c.api.constantHeaders()
+	problems = append(problems, p.chooseAPI(), headerProblem)
 	c.mode = strings.ToLower(c.mode)
 	c.confirm = strings.ToLower(c.confirm)
 	for _, flag := range flags {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
 )
 
@@ -59,7 +60,7 @@ func (c config) startServing(ctx context.Context, options bridge.Options, inputI
 		return nil, err
 	}
 	tuner := &tuner{mayNarrow: inputIsPolled && c.env.get("GOMAXPROCS") == ""}
-	running.Server().AddReceivingMiddleware(tuner.middleware)
+	running.Server().AddReceivingMiddleware(tuner.middleware, server.OnePass)
 	if c.watch {
 		running.watch(ctx, options.Logger)
 	}

@@ -90,13 +90,13 @@ func Generate(ctx context.Context, options Options) (*Output, error) {
 func (o *Options) settlePackage() error {
 	switch {
 	case o.Main && cmp.Or(o.Package, "main") != "main":
-		return errors.New("--main writes package main: leave out --package")
+		return errors.New("a program is always package main, so it takes no package name")
 	case o.Main:
 		o.Package = "main"
 	case o.Package == "":
 		o.Package = packageName(o.Name)
 	case !token.IsIdentifier(o.Package) || o.Package == "_":
-		return fmt.Errorf("--package %q is not a Go identifier", o.Package)
+		return fmt.Errorf("the package name %q is not a Go identifier", o.Package)
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func (g generator) blame(tools []*catalog.Tool, err error) error {
 		return err
 	}
 	t := tools[n-1]
-	return fmt.Errorf("%s %s: its Go code would not compile: %w\nleave it out with --exclude %s, change it with an overlay, or serve the document with logos-mcp --spec",
+	return catalog.SetExclude.Errorf("%s %s: its Go code would not compile: %w\nexclude %s, change it with an overlay, or serve the document without generating code",
 		t.Method, t.Path, err, t.Name)
 }
 

@@ -8,8 +8,8 @@ import (
 
 // OnePass is middleware that has a result's text encoded in one pass, where the
 // SDK's own types scan it three times. BenchmarkOnePass shows what that buys.
-// It must be added last, since middleware outside it would not see a
-// *mcp.CallToolResult.
+// Middleware outside it does not see a *mcp.CallToolResult, so only the command
+// line adds it.
 func OnePass(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, req)
