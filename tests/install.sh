@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the tests behind the "external" tag need, each by name:
+# Installs what the tests behind the "external" and "real" tags need, each by name:
 #   tests/install.sh documents inspector
 set -euo pipefail
 cache=${LOGOS_TEST_CACHE:?run this through make}
@@ -14,9 +14,21 @@ npm_install() {
 	done
 }
 
-# conda_install FOLDER PACKAGE=VERSION
+# conda_install FOLDER PACKAGE=VERSION...
 conda_install() {
-	[ -d "$cache/$1/bin" ] || micromamba create --yes --quiet --prefix "$cache/$1" --channel conda-forge "$2"
+	local folder=$cache/$1
+	shift
+	# The record is written last, so a broken install or a new version is installed afresh.
+	if grep -qsxF "$*" "$folder/installed"; then
+		return
+	fi
+	if ! command -v micromamba >/dev/null; then
+		echo "micromamba is not on PATH; it is needed to install $* from conda-forge" >&2
+		exit 1
+	fi
+	rm -rf "$folder"
+	micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+	echo "$*" >"$folder/installed"
 }
 
 for name; do
@@ -31,6 +43,8 @@ for name; do
 		conda_install node24 nodejs=24
 		PATH=$cache/node24/bin:$PATH npm_install conformance @modelcontextprotocol/conformance@0.2.0-alpha.12
 		;;
+	gitea) conda_install gitea gitea=1.25.5 ;;
+	kubernetes) conda_install kubernetes kubernetes-server=1.34.3 etcd=3.4.16 ;;
 	nginx)
 		# Unpacked, not installed, so that no service starts.
 		if [ ! -x "$cache/nginx/usr/sbin/nginx" ]; then
