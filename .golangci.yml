@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [external]
+  build-tags: [external, real]
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
   enable:
