@@ -1,0 +1,35 @@
+//go:build real && linux
+
+package real
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/logosmcp/logos-mcp/tests/real/servers"
+	"github.com/logosmcp/logos-mcp/tests/real/session"
+)
+
+const createConfigMap = "create_core_v1_namespaced_config_map"
+
+// Kubernetes drops a field that it does not know, and says so only in a Warning header.
+func TestKubernetesAMisspeltFieldShowsTheWarning(t *testing.T) {
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		result := bridge.Write(createConfigMap, session.Arguments{
+			"namespace": namespace.Name,
+			"metadata":  json.RawMessage(`{"name": "settings", "lables": {"stage": "test"}}`),
+		})
+
+		expectMention(t, result, "unknown field", "metadata.lables")
+		expectEqual(t, "it has labels", namespace.Core.Get(t, "/configmaps/settings").Get("metadata.labels").Exists(), false)
+	})
+}
+
+func TestKubernetesTheServersRefusalIsPassedOn(t *testing.T) {
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		result := bridge.TryWrite(createConfigMap, session.Arguments{"namespace": namespace.Name, "metadata": json.RawMessage(`{"name": "Not_Valid"}`)})
+
+		expectError(t, result, "HTTP 422", "metadata.name")
+		expectEqual(t, "config maps", configMapNames(t, namespace), `[]`)
+	})
+}
