@@ -20,6 +20,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
 	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
+	"github.com/logosmcp/logos-mcp/compound/script"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -28,8 +29,9 @@ type Bridge struct {
 	options Options
 	server  *server.Server
 	// These outlive a reload. The log is nil unless the options name one.
-	audit *audit.Log
-	held  *held.Store
+	audit       *audit.Log
+	held        *held.Store
+	scriptSlots script.Slots
 }
 
 // A Result is what a call gives the model. If it failed, its Err is an *Error.
@@ -43,7 +45,7 @@ func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	b := &Bridge{options: options}
+	b := &Bridge{options: options, scriptSlots: script.NewSlots()}
 	b.held = held.NewStore(b.announceReader)
 	tools, err := b.newToolset(cat, nil)
 	if err != nil {

@@ -8,9 +8,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/relay"
 	"github.com/logosmcp/logos-mcp/bridge/internal/search"
 	"github.com/logosmcp/logos-mcp/bridge/internal/searchmode"
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
+	"github.com/logosmcp/logos-mcp/compound/script"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -18,15 +20,21 @@ import (
 // would hold up the start.
 const maxInspected = 256
 
-// addOwnTools adds search's tools, and the one that reads held answers.
-func (p *pipeline) addOwnTools(store *held.Store, oneShot bool) {
+// addOwnTools adds those that search, relay and read held answers.
+func (p *pipeline) addOwnTools(o *Options, store *held.Store, scripts *script.Runner) {
 	p.reader = held.NewReader(store, p.tools.Serves)
-	if !oneShot {
+	if !o.OneShot {
 		p.presenter.Held = p.reader
 	}
 	p.index = sync.OnceValue(func() *search.Index { return search.NewIndex(p.tools.Served) })
 	if p.tools.Searched {
-		p.own = searchmode.Mode{Toolset: p.tools, Index: p.index, Enter: p.enter, Reader: p.reader.Name}.Tools()
+		p.own = searchmode.Mode{Toolset: p.tools, Index: p.index}.Tools()
+	}
+	if o.Scripts == ScriptsOff {
+		scripts = nil
+	}
+	if p.tools.Searched || o.Scripts == ScriptsOn {
+		p.own = append(p.own, relay.Relay{Toolset: p.tools, Enter: p.enter, Reader: p.reader.Name, Scripts: scripts}.Tools()...)
 	}
 	p.own = append(p.own, p.reader.Tool())
 	for _, t := range p.own {
@@ -43,7 +51,7 @@ func (p *pipeline) Listed() []*mcp.Tool {
 		}
 	}
 	for _, t := range p.tools.Served {
-		if !p.tools.Searched || t.Pinned && p.own.Get(t.Name) == nil {
+		if (!p.tools.Searched || t.Pinned) && p.own.Get(t.Name) == nil {
 			listed = append(listed, p.tools.Definition(t))
 		}
 	}

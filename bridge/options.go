@@ -34,9 +34,10 @@ type Options struct {
 	// HTTPClient is copied, and its redirect policy replaced.
 	HTTPClient *http.Client
 
-	Filter catalog.Filter
-	Mode   Mode
-	Limits Limits
+	Filter  catalog.Filter
+	Mode    Mode
+	Scripts Scripts
+	Limits  Limits
 	// Structured adds an outputSchema to tools and structuredContent to results.
 	Structured bool
 	// Files is the one folder that uploads may come from, and that binary
@@ -89,6 +90,17 @@ func (m Mode) search() *bool {
 	return new(m == Search)
 }
 
+// Scripts says where scripts are offered.
+type Scripts string
+
+// ScriptsAuto, the default, offers them in search mode. ScriptsOn adds call_read
+// and call_write to any API, and ScriptsOff removes saved scripts too.
+const (
+	ScriptsAuto Scripts = "auto"
+	ScriptsOn   Scripts = "on"
+	ScriptsOff  Scripts = "off"
+)
+
 // Confirm says which calls need a person's approval.
 type Confirm string
 
@@ -132,6 +144,7 @@ func (o *Options) complete() error {
 	o.Name = cmp.Or(o.Name, "logos-mcp")
 	o.Version = cmp.Or(o.Version, "0")
 	o.Mode = cmp.Or(o.Mode, Auto)
+	o.Scripts = cmp.Or(o.Scripts, ScriptsAuto)
 	o.Confirm = cmp.Or(o.Confirm, ConfirmNone)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.HTTPClient == nil {
@@ -172,6 +185,8 @@ func (o *Options) check() error {
 		return errors.New("a limit cannot be negative")
 	case o.Mode != Auto && o.Mode != Tools && o.Mode != Search:
 		return fmt.Errorf("the mode %q is not auto, tools or search", o.Mode)
+	case o.Scripts != ScriptsAuto && o.Scripts != ScriptsOn && o.Scripts != ScriptsOff:
+		return fmt.Errorf("scripts %q is not auto, on or off", o.Scripts)
 	case o.Confirm != ConfirmNone && o.Confirm != ConfirmDestructive && o.Confirm != ConfirmWrites:
 		return fmt.Errorf("confirm %q is not none, destructive or writes", o.Confirm)
 	}

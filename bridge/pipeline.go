@@ -18,6 +18,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/toolset"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/compound"
+	"github.com/logosmcp/logos-mcp/compound/script"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -53,6 +54,7 @@ func (b *Bridge) newToolset(cat *catalog.Catalog, earlier *upstream.Client) (*to
 		API:        api,
 		Filter:     o.Filter,
 		Search:     o.Mode.search(),
+		NoScripts:  o.Scripts == ScriptsOff,
 		Forwarded:  slices.Collect(maps.Values(o.ForwardHeaders)),
 		Files:      o.Files,
 		Structured: o.Structured,
@@ -64,25 +66,30 @@ func (b *Bridge) newToolset(cat *catalog.Catalog, earlier *upstream.Client) (*to
 func (b *Bridge) newPipeline(tools *toolset.Toolset) *pipeline {
 	o := &b.options
 	p := &pipeline{tools: tools, presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
-	p.addOwnTools(b.held, o.OneShot)
-
 	compounds := compound.Runner{Enter: p.enter, Tool: tools.Tool}
+	prepare := call.Chain([]call.Stage{tools.Find, tools.Check, tools.Build}, sendNothing)
+	p.previewer = preview.Previewer{API: tools.API, Prepare: prepare, Compounds: compounds, Serves: tools.Serves}
+	guard := approve.Guard{Needed: o.Confirm.covers, Previewer: p.previewer}
+	scripts := &script.Runner{Enter: p.enter, Lookup: tools.Lookup, Whole: p.presenter.Whole, Allow: guard.AllowInScript, Slots: b.scriptSlots}
+	p.addOwnTools(o, b.held, scripts)
+
 	sender := operation.Sender{API: tools.API, UserAgent: o.Name + "/" + o.Version}
 	run := func(ctx context.Context, c *call.Call) (*call.Answer, error) {
-		if c.Tool.Parts != nil {
+		switch {
+		case c.Tool.Script != "":
+			return scripts.HandleSaved(ctx, c)
+		case c.Tool.Parts != nil:
 			return compounds.Handle(ctx, c)
 		}
 		return sender.Handle(ctx, c)
 	}
-	prepare := []call.Stage{tools.Find, tools.Check, tools.Build}
-	p.previewer = preview.Previewer{API: tools.API, Prepare: call.Chain(prepare, sendNothing), Compounds: compounds, Serves: tools.Serves}
 	p.door = call.Chain([]call.Stage{
 		rescue.Stage(o.Logger),
 		p.own.Route,
 		tools.Find,
 		tools.Check,
 		tools.Build,
-		approve.Guard{Needed: o.Confirm.covers, Previewer: p.previewer}.Stage,
+		guard.Stage,
 		b.audit.Stage(o.Logger),
 		job.Follower{Enter: p.enter, Serves: tools.Serves, Logger: o.Logger}.Stage,
 	}, run)

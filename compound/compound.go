@@ -62,8 +62,11 @@ func (r Runner) run(ctx context.Context, c *call.Call, part catalog.Part, earlie
 // failure takes its kind from the first part that failed.
 func failure(tool *catalog.Tool, outcomes []call.Part) error {
 	var failures []error
-	writeFailed := false
+	var writeFailed, mayBeDone bool
 	for i, outcome := range outcomes {
+		if tool.Parts[i].Write && (outcome.Err == nil || call.Classify(outcome.Err).MayBeDone) {
+			mayBeDone = true
+		}
 		if outcome.Err != nil {
 			failures = append(failures, outcome.Err)
 			writeFailed = writeFailed || tool.Parts[i].Write
@@ -73,5 +76,5 @@ func failure(tool *catalog.Tool, outcomes []call.Part) error {
 		return nil
 	}
 	first := call.Classify(failures[0])
-	return &call.Error{Kind: first.Kind, Status: first.Status, Err: errors.New(tool.Name + " failed")}
+	return &call.Error{Kind: first.Kind, Status: first.Status, MayBeDone: mayBeDone, Err: errors.New(tool.Name + " failed")}
 }

@@ -25,8 +25,8 @@ func (c *compiler) addCompounds(cat *catalog.Catalog, compounds ordered[compound
 }
 
 func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, error) {
-	if len(x.Parts) == 0 {
-		return nil, errors.New("it has no parts")
+	if err := x.check(); err != nil {
+		return nil, err
 	}
 	c.requests.Limit()
 	source := tree.Raw(cmp.Or(string(x.Input), "{}"))
@@ -47,7 +47,7 @@ func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, er
 		return nil, fmt.Errorf("input: %w", broken[0])
 	}
 	tool := &catalog.Tool{
-		Name: name, Summary: schema.FirstSentence(x.Description), Text: x.Description,
+		Name: name, Script: x.Script, Summary: schema.FirstSentence(x.Description), Text: x.Description,
 		ReadOnly: true, Idempotent: true, Hidden: x.Hide, Pinned: true,
 		Detail: catalog.Ready(detail), Shapes: catalog.Ready(&catalog.Shapes{Input: schema.Deep(input)}),
 	}
@@ -60,12 +60,38 @@ func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, er
 		if err != nil {
 			return nil, fmt.Errorf("part %s: %w", p.name, err)
 		}
-		tool.Parts = append(tool.Parts, part)
-		tool.ReadOnly = tool.ReadOnly && target.ReadOnly
-		tool.Destructive = tool.Destructive || target.Destructive
-		tool.Idempotent = tool.Idempotent && target.Idempotent
+		addPart(tool, part, target)
 	}
+	for _, name := range x.Tools {
+		target := c.tools[name]
+		if target == nil {
+			return nil, fmt.Errorf("tools: there is no operation named %q", name)
+		}
+		addPart(tool, catalog.Part{Key: name, Tool: target.Name, Write: !target.ReadOnly}, target)
+	}
+	// What a script does twice may differ, whatever its tools do.
+	tool.Idempotent = tool.Idempotent && (tool.Script == "" || tool.ReadOnly)
 	return tool, nil
+}
+
+func (x compoundExtension) check() error {
+	hasScript := strings.TrimSpace(x.Script) != ""
+	switch {
+	case hasScript && len(x.Parts) > 0:
+		return errors.New("it takes parts or a script, not both")
+	case hasScript != (len(x.Tools) > 0):
+		return errors.New("script and tools go together: tools lists all that the script calls")
+	case !hasScript && len(x.Parts) == 0:
+		return errors.New("it has no parts")
+	}
+	return nil
+}
+
+func addPart(compound *catalog.Tool, part catalog.Part, target *catalog.Tool) {
+	compound.Parts = append(compound.Parts, part)
+	compound.ReadOnly = compound.ReadOnly && target.ReadOnly
+	compound.Destructive = compound.Destructive || target.Destructive
+	compound.Idempotent = compound.Idempotent && target.Idempotent
 }
 
 // newPart lets a part use only the parts before it, which rules out cycles.

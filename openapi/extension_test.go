@@ -114,6 +114,9 @@ func TestRootErrors(t *testing.T) {
 		"prompts: {p: {text: '{a}', arguments: [name: b]}}":          "the text has no {b}",
 		"prompts: {p: {text: '{a}', arguments: [name: a, name: a]}}": `two arguments are named "a"`,
 
+		"compounds: {c: {script: return 1}}":                                      "script and tools go together",
+		"compounds: {c: {script: return 1, tools: [none]}}":                       `tools: there is no operation named "none"`,
+		"compounds: {c: {script: return 1, tools: [read], " + part + "}}":         "parts or a script, not both",
 		"compounds: {c: {}}":                                                      "x-mcp.compounds.c: it has no parts",
 		"compounds: {c: {parts: {a: {tool: none}}}}":                              `part a: there is no operation named "none"`,
 		"compounds: {c: {parts: {a: {tool: read}}}}":                              `read requires the argument "id"`,

@@ -17,6 +17,8 @@ type Error struct {
 	Status int
 	// Unsent is set if a connection failed before the request could leave.
 	Unsent bool
+	// MayBeDone is set if a write may have been carried out all the same.
+	MayBeDone bool
 	// Advice says what to do next, and Setting what the operator could change.
 	Advice  string
 	Setting catalog.Setting

@@ -16,12 +16,12 @@ type config struct {
 	api  apiConfig
 	http httpConfig
 
-	mode, confirm string
-	files, audit  string
-	structured    bool
-	watch         bool
-	limits        bridge.Limits
-	logLevel      slog.Level
+	mode, scripts, confirm string
+	files, audit           string
+	structured             bool
+	watch                  bool
+	limits                 bridge.Limits
+	logLevel               slog.Level
 
 	// settings holds the same values as text, each with its source.
 	settings []setting
@@ -53,6 +53,7 @@ func (c config) options() bridge.Options {
 		Name:       c.app.Name,
 		Version:    c.app.Version,
 		Mode:       bridge.Mode(c.mode),
+		Scripts:    bridge.Scripts(c.scripts),
 		Limits:     limits,
 		Structured: c.structured,
 		Files:      c.files,

@@ -76,7 +76,7 @@ func (s setting) asFlag(value string) []string {
 
 // remoteEntry refuses a guard, which the user would take to be in force.
 func (c config) remoteEntry(name, address string) (setup.Entry, error) {
-	for _, guard := range []string{"read-only", "include", "exclude", "confirm", "audit"} {
+	for _, guard := range []string{"read-only", "include", "exclude", "scripts", "confirm", "audit"} {
 		if c.sourceOf(guard) == fromFlag {
 			return setup.Entry{}, fmt.Errorf("--%s has no effect with --url: set it where that instance runs", guard)
 		}

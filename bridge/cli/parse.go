@@ -52,6 +52,7 @@ func (p *parser) parse(all *pflag.FlagSet) error {
 	_, headerProblem := c.api.constantHeaders()
 	problems = append(problems, p.chooseAPI(), headerProblem)
 	c.mode = strings.ToLower(c.mode)
+	c.scripts = strings.ToLower(c.scripts)
 	c.confirm = strings.ToLower(c.confirm)
 	for _, flag := range flags {
 		c.settings = append(c.settings, setting{

@@ -63,9 +63,11 @@ type Tool struct {
 	// Pinned tools stay listed in search mode.
 	Pinned  bool
 	AliasOf string
-	// A compound has Parts or a Script.
-	Parts    []Part
-	Script   *Script
+	// Parts is set on a compound only.
+	Parts []Part
+	// Script, if set, is the body of an async JavaScript function that runs in
+	// place of the parts. They then only name the tools that it may call.
+	Script   string
 	Resource *Resource
 
 	Detail func() *Detail
@@ -74,9 +76,6 @@ type Tool struct {
 
 // Route returns "GET /pets/{id}" and the like.
 func (t *Tool) Route() string { return t.Method + " " + t.Path }
-
-// IsCompound reports a tool that calls others, and has no request of its own.
-func (t *Tool) IsCompound() bool { return t.Parts != nil || t.Script != nil }
 
 // Shapes holds a tool's JSON Schemas in depth. Named schemas stand once, under
 // "$defs", and only a very large graph is cut short.
@@ -98,14 +97,6 @@ type Part struct {
 	After []string
 	// Write is set unless the tool is read-only.
 	Write bool
-}
-
-// A Script is the body of an async JavaScript function, which has the compound's
-// arguments as args.
-type Script struct {
-	Source string
-	// Tools lists all that it may call.
-	Tools []string
 }
 
 // A Resource offers a read as an MCP resource. Each {name} in URI is one of

@@ -42,7 +42,7 @@ func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
 		usable := true
 		for _, part := range t.Parts {
 			if !served[part.Tool] {
-				lost, usable = append(lost, part.Tool), usable && !part.Write
+				lost, usable = append(lost, part.Tool), usable && !part.Write && t.Script == ""
 			}
 		}
 		if lost != nil && (!usable || len(lost) == len(t.Parts)) {

@@ -215,6 +215,14 @@ func TestCompoundLosesAField(t *testing.T) {
 		"!a: response field [].id is removed\n!c: the compound is broken: part two uses 0.id, which a no longer returns")
 }
 
+func TestASavedScriptBreaksWithItsTools(t *testing.T) {
+	document := func(field string) *catalog.Catalog {
+		return load(t, giving("{properties: {"+field+": {}}}")+"x-mcp: {compounds: {c: {tools: [a], script: return 1}}}")
+	}
+	expect(t, diff.Tools(document("id"), document("key")),
+		"!a: response field id is removed\n!c: the script may be broken: it calls a, which has a breaking change")
+}
+
 func TestDrift(t *testing.T) {
 	cat := load(t, `servers: [{url: /v1}]
 components: {securitySchemes: {key: {type: apiKey, in: header, name: X-Key}}}

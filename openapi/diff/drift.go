@@ -54,6 +54,9 @@ func Related(cat, live *catalog.Catalog, baseURL string) bool {
 
 func lostParts(compound *catalog.Tool, changes []Change) []Change {
 	broken := brokenParts(compound, changes)
+	if compound.Script != "" {
+		return broken
+	}
 	for _, part := range compound.Parts {
 		if slices.ContainsFunc(changes, func(c Change) bool { return c.Kind == Removed && c.Tool == part.Tool }) {
 			broken = append(broken, breaking(CompoundBroken, compound.Name, "the compound is broken: the route of its part "+part.Key+" is gone"))

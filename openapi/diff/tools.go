@@ -177,6 +177,9 @@ func setRequired(s *jsonschema.Schema, name string, required bool) {
 
 // brokenParts finds a compound's uses of response fields that have gone.
 func brokenParts(compound *catalog.Tool, changes []Change) []Change {
+	if compound.Script != "" {
+		return brokenScript(compound, changes)
+	}
 	var broken []Change
 	for _, user := range compound.Parts {
 		for _, reference := range references(tree.Read(string(user.Arguments))) {
@@ -188,6 +191,18 @@ func brokenParts(compound *catalog.Tool, changes []Change) []Change {
 			field := strings.TrimPrefix(strings.TrimPrefix(reference, used[0]), ".")
 			message := fmt.Sprintf("the compound is broken: part %s uses %s, which %s no longer returns", user.Key, field, compound.Parts[i].Tool)
 			broken = append(broken, breaking(CompoundBroken, compound.Name, message))
+		}
+	}
+	return broken
+}
+
+// brokenScript counts any breaking change to a tool that the script calls, since
+// what it uses of the tool cannot be known.
+func brokenScript(compound *catalog.Tool, changes []Change) []Change {
+	var broken []Change
+	for _, part := range compound.Parts {
+		if slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking && c.Tool == part.Tool }) {
+			broken = append(broken, breaking(CompoundBroken, compound.Name, "the script may be broken: it calls "+part.Tool+", which has a breaking change"))
 		}
 	}
 	return broken

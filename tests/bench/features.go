@@ -15,12 +15,14 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/openapi"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func timeFeatures(out io.Writer) {
 	fmt.Fprintln(out, "feature\tms\tpeak MB")
 	timeStarts(out)
 	timeCalls(out)
+	timeScripts(out)
 	timeInterfaces(out)
 }
 
@@ -77,6 +79,26 @@ func timeCalls(out io.Writer) {
 		row(fmt.Sprintf("stdio: cut %d MB", 3*scale), 7, "rows", fmt.Sprintf(`{"bytes":%d}`, 3e6*scale), ours...)
 		row(fmt.Sprintf("stdio: _fields on %d MB", 3*scale), 7, "rows", fmt.Sprintf(`{"bytes":%d,"_fields":"items.id"}`, 3e6*scale), ours...)
 		row(fmt.Sprintf("stdio: check and send %d MB", scale), 7, "upload", rows(1e6*scale), ours...)
+	}
+}
+
+func timeScripts(out io.Writer) {
+	c := start(binary, "--spec", spec, "--base-url", apiURL, "--scripts", "on")
+	defer c.stop()
+	row := func(name string, runs int, script string) {
+		arguments := `{"script":` + tree.Quote(script) + "}"
+		fmt.Fprintf(out, "%s\t%.1f\t\n", name, timed(runs, func() { c.call("call_read", arguments) }))
+	}
+	row("stdio: trivial script", 51, "return 1")
+	fmt.Fprintf(out, "stdio: 1,000 calls, made directly\t%.1f\t\n", timed(7, func() {
+		for range 1000 {
+			c.call("small", "{}")
+		}
+	}))
+	row("stdio: 1,000 calls, from a script", 7, `for (let i = 0; i < 1000; i++) await call("small")`)
+	for _, megabytes := range []int{1, 10} {
+		row(fmt.Sprintf("stdio: script groups %d MB", megabytes), 3,
+			fmt.Sprintf(`return Object.keys(Object.groupBy((await call("rows", {bytes: %de6})).items, row => row.price)).length`, megabytes))
 	}
 }
 

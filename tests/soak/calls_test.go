@@ -26,6 +26,9 @@ var (
 // call makes one call, judges its result, and returns the kind of outcome.
 func (s *soak) call(session *mcp.ClientSession, n int64) string {
 	id := fmt.Sprintf("call-%d-id", n)
+	if n%scriptEvery == 0 {
+		return s.script(session, id, n/scriptEvery)
+	}
 	roll := dice("call", id)
 	tool, patience := tools[roll.IntN(len(tools))], time.Duration(roll.IntN(60_000))*time.Microsecond
 	params := &mcp.CallToolParams{Name: tool, Arguments: map[string]any{"id": id}}

@@ -57,7 +57,7 @@ func newSoak(t *testing.T) (*soak, []string) {
 	return s, []string{
 		"KEY=" + secret, "LOGOS_HTTP_TOKEN=" + replica.Token, "--spec", filepath.Join(harness.Root(), "tests", "soak", "testdata", "openapi.yaml"),
 		"--base-url", s.upstream.URL, "--key-env", "KEY", "--audit", s.audit, "--log-level", "debug",
-		"--timeout", "1s", "--stream-idle", "1s", "--stream-timeout", "3s",
+		"--scripts", "on", "--timeout", "1s", "--stream-idle", "1s", "--stream-timeout", "3s",
 	}
 }
 

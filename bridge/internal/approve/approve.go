@@ -22,15 +22,14 @@ type Guard struct {
 	Previewer preview.Previewer
 }
 
-// Stage asks once for a whole call, with its parts and its job.
+// Stage asks once for a whole call, with its parts and its job. A script is not
+// asked about, since its requests are not known; each of its writes is judged by itself.
 func (g Guard) Stage(ctx context.Context, c *call.Call, next call.Handler) (*call.Answer, error) {
-	if c.Tool.ReadOnly || c.Role != call.Asked {
+	if c.Tool.ReadOnly || c.Tool.Script != "" || c.Role == call.AsPart || c.FollowsJob() {
 		return next(ctx, c)
 	}
-	if g.Needed(c.Tool) {
-		if err := g.ask(ctx, c); err != nil {
-			return nil, err
-		}
+	if err := g.approve(ctx, c); err != nil {
+		return nil, err
 	}
 	if c.Caller.Approver != nil {
 		if err := c.Caller.Approver.BeginWrite(); err != nil {
@@ -38,6 +37,24 @@ func (g Guard) Stage(ctx context.Context, c *call.Call, next call.Handler) (*cal
 		}
 	}
 	return next(ctx, c)
+}
+
+func (g Guard) approve(ctx context.Context, c *call.Call) error {
+	switch {
+	case c.Role == call.InScript:
+		return g.AllowInScript(c.Tool)
+	case g.Needed(c.Tool):
+		return g.ask(ctx, c)
+	}
+	return nil
+}
+
+// AllowInScript refuses a write that a person would have to approve.
+func (g Guard) AllowInScript(t *catalog.Tool) error {
+	if t.ReadOnly || !g.Needed(t) {
+		return nil
+	}
+	return call.Unapproved.Errorf("a person must approve each call of %s, so a script cannot make it; call it directly", t.Name)
 }
 
 func (g Guard) ask(ctx context.Context, c *call.Call) error {

@@ -42,8 +42,8 @@ func entryFor(c *call.Call) *Entry {
 		Path:         c.Caller.Secrets().Mask(c.Request.URL.EscapedPath()),
 		RequestBytes: c.Request.ContentLength,
 	}
-	if c.Role == call.AsPart {
-		entry.Compound = c.Parent.Tool.Name
+	if c.Role == call.AsPart || c.Role == call.InScript {
+		entry.Compound = c.Parent.Name
 	}
 	return entry
 }

@@ -49,7 +49,9 @@ func (f Follower) Stage(ctx context.Context, c *call.Call, next call.Handler) (*
 	last, err := j.follow(ctx, poll)
 	last.Fleeting = true
 	if err != nil {
-		return last.WithoutBody(), err
+		failure := call.Classify(err)
+		failure.MayBeDone = !c.Tool.ReadOnly
+		return last.WithoutBody(), failure
 	}
 	return last, nil
 }

@@ -33,6 +33,7 @@ func (x *exchange) conclude(ctx context.Context, err error) (*call.Answer, error
 		return a, nil
 	}
 	failure := classify(ctx, err)
+	failure.MayBeDone = !x.isRead()
 	if a.Form == call.Streamed {
 		return a, failure
 	}
@@ -80,7 +81,7 @@ func (x *exchange) explainNoAnswer(failure *call.Error) *call.Error {
 	case failure.Unsent:
 		failure.Advice = "Nothing was sent."
 	default:
-		failure.Advice = unknownOutcome
+		failure.Advice, failure.MayBeDone = unknownOutcome, true
 	}
 	return failure
 }
@@ -91,13 +92,14 @@ func (x *exchange) explainStatus() *call.Error {
 	wait, isAskedToWait := upstream.RetryAfter(x.answer.Header)
 	switch {
 	case status < http.StatusBadRequest:
-		failure.Advice = x.redirectAdvice()
+		failure.Advice, failure.MayBeDone = x.redirectAdvice(), !x.isRead()
 	case x.wasRedirectedToRead() && !x.isRead():
+		failure.MayBeDone = true
 		failure.Advice = "This error is from the page that the write redirected to. " + writeMayBeDone
 	case status == http.StatusUnauthorized:
 		failure.Advice, failure.Setting = x.api.Advice(x.sent, x.detail.Security, x.Caller.Forwarded)
 	case !x.isRead() && (status == http.StatusGatewayTimeout || status == http.StatusBadGateway):
-		failure.Advice = unknownOutcome
+		failure.Advice, failure.MayBeDone = unknownOutcome, true
 	case isAskedToWait:
 		failure.Advice = "Try again in " + wait.Round(time.Second).String() + "."
 	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:

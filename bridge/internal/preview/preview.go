@@ -43,6 +43,9 @@ func (p Previewer) Text(ctx context.Context, c *call.Call) (string, error) {
 	if c.Request != nil {
 		return p.request(c), nil
 	}
+	if c.Tool.Script != "" {
+		return "", call.Invalid.Errorf("%s is a script, whose requests are not known until it runs", c.Tool.Name)
+	}
 	var texts []string
 	for _, part := range c.Tool.Parts {
 		if !p.Serves(part.Tool) {

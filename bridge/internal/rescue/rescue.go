@@ -20,7 +20,7 @@ func Recover(logger *slog.Logger, secrets func() secret.List, report func(error)
 	}
 	message := secrets().Mask(fmt.Sprint(cause))
 	logger.Error("panic", "cause", message, "stack", string(debug.Stack()))
-	report(errors.New("the bridge failed inside, and a request may have been sent: " + message))
+	report(&call.Error{Kind: call.Failed, MayBeDone: true, Err: errors.New("the bridge failed inside, and a request may have been sent: " + message)})
 }
 
 // Stage returns the stage that guards each call, on whichever goroutine it runs.

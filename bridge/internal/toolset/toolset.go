@@ -26,6 +26,8 @@ type Config struct {
 	Filter catalog.Filter
 	// Search forces search mode on or off. If it is nil, the size decides.
 	Search *bool
+	// NoScripts leaves out the compounds that are scripts.
+	NoScripts bool
 	// Forwarded names the headers that callers supply through their transport.
 	Forwarded  []string
 	Files      string
@@ -58,6 +60,9 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 	served, err := config.Filter.Apply(cat)
 	if err != nil {
 		return nil, err
+	}
+	if config.NoScripts {
+		served = slices.DeleteFunc(served, func(t *catalog.Tool) bool { return t.Script != "" })
 	}
 	s := &Toolset{Config: config, Catalog: cat, Served: served, tools: make(map[string]*tool, len(cat.Tools))}
 	for _, t := range cat.Tools {
