@@ -23,7 +23,7 @@ type Plan struct {
 // NewPlan reads a tool's arguments and its x-mcp.paging.
 func NewPlan(tool *catalog.Tool) *Plan {
 	p := &Plan{tool: tool, settings: *cmp.Or(tool.Detail().Paging, &catalog.Paging{})}
-	if p.settings.Off || tool.IsCompound() {
+	if p.settings.Off || tool.Parts != nil {
 		return p
 	}
 	all := candidates(tool.Detail())
