@@ -46,9 +46,11 @@ func TestHeldAnswersAreBoundedInMinutesAndBytes(t *testing.T) {
 		time.Sleep(2 * time.Minute)
 		o.has(v.call("read_answer", rest), "has expired", "Do not repeat a write")
 
+		another := heldCall.FindStringSubmatch(strings.Join(o.Call(t.Context(), "add_note", nil).Notes, ""))[1]
 		oldest, second := o.heldBy(v, 22<<20), o.heldBy(v, 22<<20)
 		o.heldBy(v, 22<<20)
 		o.has(v.call("read_answer", oldest), "has expired")
 		o.has(v.call("read_answer", second), "xxx")
+		o.has(o.Call(t.Context(), "read_answer", []byte(another)).Text, "the end")
 	})
 }

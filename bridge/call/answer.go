@@ -30,6 +30,9 @@ type Answer struct {
 	File bool
 	// Partial says that the API had more to send. Such an answer feeds no other call.
 	Partial bool
+	// Doubt, if set, says why the answer is not to be written anywhere as a whole,
+	// as in "is one page of several". A single value from it may be.
+	Doubt string
 	// Fleeting says that the same call would not give this answer again, even if
 	// it only reads.
 	Fleeting bool

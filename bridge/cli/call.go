@@ -125,8 +125,13 @@ func printResult(result *mcp.CallToolResult, stdout, stderr io.Writer) error {
 	return err
 }
 
-// bodyOf ends a text with a newline, unless it is a file's own bytes.
+// bodyOf prefers the API's own bytes. It ends any other text with a newline.
 func bodyOf(result *mcp.CallToolResult) []byte {
+	for _, content := range result.Content {
+		if bytes, ok := content.(*mcp.EmbeddedResource); ok {
+			return bytes.Resource.Blob
+		}
+	}
 	switch content := result.Content[0].(type) {
 	case *mcp.ImageContent:
 		return content.Data

@@ -53,10 +53,10 @@ func TestWhatDoesNotEndGivesWhatArrived(t *testing.T) {
 		"busy log":        arrived(drip("text/plain", pulse("a\n", 1000)), "", "did not end within 800ms"),
 		"half a secret":   {options: bridge.Options{Limits: quick.Limits, Credentials: withKey.Credentials}, api: drip("text/plain", stall, "key="+secret[:7]), text: "key=[masked]"},
 		"quiet watch":     {options: quick, api: drip(jsonType, stall, ""), fails: "Timeout: ", says: list{"nothing happened"}},
-		"half a document": {options: quick, api: drip(jsonType, stall, `[{"a":1},`), fails: "Timeout: "},
+		"half a document": {options: quick, api: drip(jsonType, stall, `[{"a":1},{"a"`), fails: "Timeout: ", says: list{"Text so far:\n" + `[{"a":1}]`}},
 		"broken off":      {route: "POST /x", api: drip(linesType, drop, rows(1)), fails: "Connection failed: ", says: list{"Text so far:\n" + `[{"n":0}]`}},
 		"with its fields": {options: quick, api: drip(jsonType, stall, `{"a":1,"b":2}`), args: `{"_fields":"b"}`, text: `[{"b":2}]`},
-		"named events":    {api: drip(eventsType, nil, "event: added\ndata: {}\n\ndata: plain\n\nevent: done\n\n"), text: "added: {}\nplain\ndone:"},
+		"named events":    {api: drip(eventsType, nil, "event: added\ndata: {}\n\ndata: plain\n\nevent: log\ndata: a\ndata: b\n\nevent: done\n\n"), text: "added: {}\nplain\nlog: a\nlog: b\ndone:"},
 	})
 }
 

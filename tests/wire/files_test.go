@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -56,4 +57,19 @@ func TestTheFilesFolderIsTheOneAtItsPathNow(t *testing.T) {
 	c.call(`{"body":{"path":"new"}}`)
 	equal(t, "upload", a.last().body, "fresh")
 	equal(t, "download", string(must(os.ReadFile(filepath.Join(folder, "op.pdf")))), pdf)
+}
+
+func TestBytesWithASecretAreWithheldWithTheReason(t *testing.T) {
+	play(t, map[string]scene{"write": {
+		route: "POST /x", options: withKey, api: ok("application/pdf", pdf+secret),
+		blocks: "text", says: list{"withheld because it holds a secret", "do not repeat"},
+	}})
+}
+
+func TestALongTextFileIsSavedToo(t *testing.T) {
+	options, text := small, strings.Repeat("a,b\r\n", 500)
+	options.Files = t.TempDir()
+	_, c := scene{options: options, api: ok("text/csv", text, "Content-Disposition: attachment; filename=a.csv")}.start(t)
+	scene{says: list{"a,b", "saved as " + filepath.Join(options.Files, "a.csv")}}.checkResult(t, c.call(""))
+	equal(t, "saved", string(must(os.ReadFile(filepath.Join(options.Files, "a.csv")))), text)
 }

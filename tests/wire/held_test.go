@@ -104,6 +104,7 @@ func TestAOneShotProgramGivesAWritesAnswerWhole(t *testing.T) {
 	play(t, map[string]scene{
 		"write": {route: "POST /x", options: options, api: ok("text/plain", text), text: text, blocks: "text"},
 		"error": {route: "POST /x", options: options, api: answers{reply(400, "text/plain", text)}, fails: "HTTP 400: " + text},
+		"bytes": {route: "POST /x", options: options, api: ok("application/pdf", pdf+text), blocks: "text resource", says: list{pdf + text}},
 		"read":  {options: options, api: ok("text/plain", text), says: list{"next: _offset="}},
 	})
 }

@@ -47,7 +47,9 @@ func TestARunningJobIsNeverReportedAsDone(t *testing.T) {
 	wrongState.requests, wrongState.fails = 2, `Error: the job's record has no "jobs.0.stat"`
 	bothWrong := polled("idd", "stat", busy)
 	bothWrong.says = list{"not followed as a job; the work may not be done yet"}
-	play(t, map[string]scene{"right": right, "wrong id": wrongID, "wrong state": wrongState, "both wrong": bothWrong})
+	once := polled("id", "state", reply(201, jsonType, `{"id":7,"state":"busy","once":"x"}`), reply(200, jsonType, `{"id":7,"state":"done"}`))
+	once.requests, once.says = 2, list{`The first answer also had: {"once":"x"}`}
+	play(t, map[string]scene{"shown once": once, "right": right, "wrong id": wrongID, "wrong state": wrongState, "both wrong": bothWrong})
 }
 
 func TestAMisspeltPathIsAnErrorAtLoad(t *testing.T) {

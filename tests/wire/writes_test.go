@@ -130,6 +130,8 @@ func TestAMaskIsNotWrittenBack(t *testing.T) {
 		"field":     puts(`{"a":"[masked]"}`),
 		"nested":    puts(`{"a":{"hooks":[{"url":"https://h/?key=[masked]"}]}}`),
 		"escaped":   puts(`{"a":"\u005bmasked]"}`),
+		"in a URL":  puts(`{"a":"https://h/?key=%5Bmasked%5D"}`),
+		"in base64": puts(`{"a":"a2V5PVttYXNrZWRdCg=="}`),
 		"parameter": puts(`{"q":"[masked]"}`),
 		"on a read": {op: params("name: q, in: query"), args: `{"q":"[masked]"}`},
 	})

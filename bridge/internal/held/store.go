@@ -37,28 +37,34 @@ type Store struct {
 
 	mu      sync.Mutex
 	entries map[string]*list.Element
-	// oldestFirst holds each *entry.
-	oldestFirst list.List
-	bytes       int
+	shelves map[owner]*shelf
+	bytes   int
+}
+
+// An owner is hashed, since an identity holds the caller's credentials.
+type owner [sha256.Size]byte
+
+// A shelf holds one owner's entries, oldest first.
+type shelf struct {
+	list.List
+	bytes int
 }
 
 type entry struct {
-	// owner is hashed, since an identity holds the caller's credentials.
-	owner  [sha256.Size]byte
+	owner  owner
 	answer call.Answer
 	expiry *time.Timer
 }
 
 // NewStore returns an empty store.
 func NewStore(onFirstUse func()) *Store {
-	return &Store{tag: rand.Text()[:tagLength], onFirstUse: onFirstUse, entries: map[string]*list.Element{}}
+	return &Store{tag: rand.Text()[:tagLength], onFirstUse: onFirstUse, entries: map[string]*list.Element{}, shelves: map[owner]*shelf{}}
 }
 
 // Used reports whether an answer has ever been held.
 func (s *Store) Used() bool { return s.used.Load() }
 
-// Hold keeps an answer's body, which must be masked, and returns its id. The
-// oldest answers make room for it.
+// Hold keeps an answer's body, which must be masked, and returns its id.
 func (s *Store) Hold(caller *call.Caller, answer *call.Answer) string {
 	id := s.tag + rand.Text()[:randomLength]
 	s.add(&entry{
@@ -74,13 +80,30 @@ func (s *Store) Hold(caller *call.Caller, answer *call.Answer) string {
 func (s *Store) add(e *entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.bytes += e.size()
-	for s.bytes > maxBytes && s.oldestFirst.Len() > 0 {
-		s.remove(s.oldestFirst.Front().Value.(*entry).answer.HeldAs)
+	for s.bytes+e.size() > maxBytes && len(s.entries) > 0 {
+		s.remove(s.fullestShelf().Front().Value.(*entry).answer.HeldAs)
 	}
+	own := s.shelves[e.owner]
+	if own == nil {
+		own = &shelf{}
+		s.shelves[e.owner] = own
+	}
+	own.bytes += e.size()
+	s.bytes += e.size()
 	id := e.answer.HeldAs
-	s.entries[id] = s.oldestFirst.PushBack(e)
+	s.entries[id] = own.PushBack(e)
 	e.expiry = time.AfterFunc(lifetime, func() { s.expire(id) })
+}
+
+// fullestShelf is the one that makes room, so that no caller can crowd out the others.
+func (s *Store) fullestShelf() *shelf {
+	fullest := &shelf{}
+	for _, candidate := range s.shelves {
+		if candidate.bytes > fullest.bytes {
+			fullest = candidate
+		}
+	}
+	return fullest
 }
 
 func (s *Store) expire(id string) {
@@ -94,9 +117,15 @@ func (s *Store) remove(id string) {
 	if element == nil {
 		return
 	}
-	e := s.oldestFirst.Remove(element).(*entry)
+	e := element.Value.(*entry)
 	e.expiry.Stop()
+	own := s.shelves[e.owner]
+	own.Remove(element)
+	own.bytes -= e.size()
 	s.bytes -= e.size()
+	if own.Len() == 0 {
+		delete(s.shelves, e.owner)
+	}
 	delete(s.entries, id)
 }
 
@@ -127,4 +156,4 @@ func (s *Store) get(caller *call.Caller, id string) *call.Answer {
 
 func (e *entry) size() int { return len(e.answer.Body) + overhead }
 
-func ownerOf(caller *call.Caller) [sha256.Size]byte { return sha256.Sum256([]byte(caller.Identity())) }
+func ownerOf(caller *call.Caller) owner { return sha256.Sum256([]byte(caller.Identity())) }

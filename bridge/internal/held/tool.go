@@ -59,7 +59,7 @@ func (r *Reader) read(_ context.Context, c *call.Call) (*call.Answer, error) {
 		answer.Form = call.Text // Its pages have a result's usual size.
 	}
 	if answer.Partial {
-		answer.Notef("Incomplete: the API had more to send than is held.")
+		answer.Notef("Incomplete: this is all that arrived, but the answer did not reach its end.")
 	}
 	return answer, nil
 }

@@ -27,6 +27,7 @@ func (j *job) followLocation(ctx context.Context) (*call.Answer, error) {
 		j.origin.Caller.Report("accepted")
 		polled, err := j.poll(ctx, j.get(location), last)
 		if err != nil && ctx.Err() != nil {
+			last.Partial = last != j.first
 			last.Notef("%s, and not seen to finish; its state is at the Location. Timeout: %v", onlyAccepted, context.Cause(ctx))
 			j.keepAcceptance(last)
 			return last, nil

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // followRecord fetches a job's record until its state leaves those that are running.
@@ -36,7 +38,21 @@ func (j *job) followRecord(ctx context.Context, rules *rules) (*call.Answer, err
 		if !latest.hasState() {
 			return polled, j.giveUp(ctx, rules, arguments, fmt.Errorf("the job's record has no %q: %s", rules.Status, polled.Body))
 		}
+		j.keepOtherFields(latest)
 		return latest.result()
+	}
+}
+
+// keepOtherFields notes what the first record has and the last lacks, but for the
+// job's id. A 202's body is noted whole.
+func (j *job) keepOtherFields(last record) {
+	only := tree.Read(j.first.Body)
+	only.Delete(func(field tree.Member) bool { return last.json.Get(field.Key) != nil })
+	for _, path := range last.arguments {
+		only.Remove(path.String())
+	}
+	if len(only.Members()) > 0 && j.first.Status != http.StatusAccepted {
+		last.answer.Notef("The first answer also had: %s", only)
 	}
 }
 

@@ -38,7 +38,8 @@ func (x *exchange) conclude(ctx context.Context, err error) (*call.Answer, error
 		return a, failure
 	}
 	// A watch or a followed log never ends, so what arrived in time is its answer.
-	if a.Fleeting && (failure.Kind == call.Timeout || errors.Is(err, response.ErrTooLarge)) {
+	passedLimit := failure.Kind == call.Timeout || errors.Is(err, response.ErrTooLarge)
+	if a.Fleeting && passedLimit && !errors.Is(err, response.ErrUnfinished) {
 		a.Notef("Incomplete: this is what had arrived when %v.", failure)
 		return a, nil
 	}

@@ -15,6 +15,9 @@ import (
 // one leaves with its headers in one write, which following would prevent.
 const largeUpload = 64 << 10
 
+// maxHidden is the most that a receiver's buffers are taken to hold.
+const maxHidden = 8 << 20
+
 // A watchdog ends an exchange that stays silent, or that moves for too long.
 type watchdog struct {
 	limits call.Limits
@@ -60,10 +63,13 @@ func (w *watchdog) endAfter(limit time.Duration, what string) {
 	w.whole = time.AfterFunc(limit, func() { w.cancel(call.TimeLimit(what, limit)) })
 }
 
-func (w *watchdog) moved() {
+// moved starts the silence anew. The server's buffers can hide some MiB of an upload
+// that it is still reading, so each of those that was sent allows one more silence.
+func (w *watchdog) moved(sent int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.quiet.Reset(w.patience)
+	hiddenMiB := float64(min(sent, maxHidden)) / (1 << 20)
+	w.quiet.Reset(w.patience + time.Duration(hiddenMiB*float64(w.patience)))
 }
 
 func (w *watchdog) watchUpload(r *http.Request) {
@@ -71,10 +77,10 @@ func (w *watchdog) watchUpload(r *http.Request) {
 	if r.ContentLength < largeUpload || open == nil {
 		return
 	}
-	r.Body = &watched{ReadCloser: r.Body, watchdog: w}
+	r.Body = &watched{ReadCloser: r.Body, watchdog: w, isUpload: true}
 	r.GetBody = func() (io.ReadCloser, error) {
 		body, err := open()
-		return &watched{ReadCloser: body, watchdog: w}, err
+		return &watched{ReadCloser: body, watchdog: w, isUpload: true}, err
 	}
 	w.endAfter(max(w.transfer, w.patience), "the upload was not answered within")
 }
@@ -114,12 +120,17 @@ func (w *watchdog) stop() {
 type watched struct {
 	io.ReadCloser
 	watchdog *watchdog
+	isUpload bool
+	sent     int
 }
 
 func (w *watched) Read(p []byte) (int, error) {
 	n, err := w.ReadCloser.Read(p)
+	if w.isUpload {
+		w.sent += n
+	}
 	if n > 0 && err == nil {
-		w.watchdog.moved()
+		w.watchdog.moved(w.sent)
 	}
 	return n, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/clip"
 )
 
 // Clients refuse images and audio past the first size. Past the second, other
@@ -21,6 +22,9 @@ const (
 // saved or held, and the answer says which.
 func (o *outcome) placeData() {
 	a := &o.answer
+	if o.isFileToSave() {
+		a.Data = []byte(a.Body)
+	}
 	if a.Data == nil || o.isViewable() {
 		return
 	}
@@ -35,6 +39,10 @@ func (o *outcome) placeData() {
 	case path != "":
 		description += ", saved as " + path
 		a.Data = nil
+	case o.dataHoldsSecret():
+		description += ", withheld because it holds a secret. " + strings.TrimSpace(o.Hints[catalog.SetFiles]+" "+o.writeIsDone())
+		a.Data = nil
+	case o.Held == nil && o.call.Role != call.AsPart: // The program ends with this call, and can use the bytes.
 	case o.isEmbeddable():
 		description += ". " + o.Hints[catalog.SetFiles]
 	default:
@@ -49,6 +57,12 @@ func (o *outcome) placeData() {
 	}
 }
 
+// isFileToSave reports a text file that is too long to be shown whole.
+func (o *outcome) isFileToSave() bool {
+	isLong := !clip.Fits(o.answer.Body, o.call.Caller.Limits.MaxChars)
+	return o.answer.File && o.Files != "" && o.view.Offset == 0 && isLong
+}
+
 // isViewable reports an image or audio that a model can take in as it is.
 func (o *outcome) isViewable() bool {
 	a := &o.answer
@@ -59,7 +73,7 @@ func (o *outcome) isViewable() bool {
 
 func (o *outcome) isEmbeddable() bool {
 	isSmall := len(o.answer.Data) <= min(maxEmbedded, o.call.Caller.Limits.MaxChars/2)
-	return isSmall && o.call.Role != call.AsPart && !o.dataHoldsSecret()
+	return isSmall && o.call.Role != call.AsPart
 }
 
 // dataHoldsSecret is for bytes, which cannot be masked without spoiling them.

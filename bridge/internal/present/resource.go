@@ -37,7 +37,7 @@ func (o *outcome) contents(resource *catalog.Resource) (call.Result, error) {
 	contents := call.Result{MediaType: cmp.Or(resource.MIMEType, a.MediaType)}
 	switch {
 	case a.Partial:
-		return contents, errors.New("the resource is incomplete: its answer did not end within the stream limits")
+		return contents, errors.New("the resource is incomplete: the API sent only a part, or did not end it within the limits")
 	case a.Status == http.StatusAccepted:
 		return contents, errors.New("the resource is not ready: the API has only accepted the request (HTTP 202)")
 	case a.Data != nil && o.dataHoldsSecret():

@@ -1,9 +1,6 @@
 package request
 
 import (
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
@@ -12,7 +9,7 @@ import (
 
 // unfitForWrite says why a write would do harm with a value.
 func unfitForWrite(v Value) string {
-	if holdsMask(v.JSON.Raw) {
+	if secret.HoldsMask(v.JSON.Raw) {
 		return "it holds " + secret.Masked + ", which stands for a secret in an answer and would overwrite it; leave that field out"
 	}
 	if !v.In.IsParameter() || !isEmptyFilter(v) {
@@ -22,15 +19,6 @@ func unfitForWrite(v Value) string {
 		return "an empty list or object would not narrow this write; give at least one value"
 	}
 	return "an empty list or object would not narrow this write; give a value, or leave it out if no filter is meant"
-}
-
-func holdsMask(json string) bool {
-	if strings.Contains(json, `\u00`) {
-		// Formatting writes escaped letters out.
-		plain, _ := jsontext.AppendFormat(nil, json, jsontext.AllowInvalidUTF8(true))
-		json = string(plain)
-	}
-	return strings.Contains(json, secret.Masked)
 }
 
 // isEmptyFilter reports a parameter, or a part of one, that says nothing.

@@ -50,6 +50,7 @@ func (a reader) decode(data []byte) []byte {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	// After a UTF-8 byte order mark, bytes pass unchecked.
 	if data = bytes.ToValidUTF8(data, []byte("\uFFFD")); bytes.ContainsRune(data, utf8.RuneError) {
+		a.Doubt = "has bytes that could not be read"
 		a.Notef("Bytes that are not valid %s are shown as \uFFFD.", cmp.Or(charset, "utf-8"))
 	}
 	return data

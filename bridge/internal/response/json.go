@@ -69,6 +69,7 @@ func (a reader) flawed(err error) error {
 	case syntax != nil && syntax.Err.Error() == "exceeded max depth":
 		return errors.New("the API's answer is nested deeper than the limit of 10,000 levels")
 	}
+	a.Doubt = "is not valid JSON"
 	a.Notef("The answer is not valid JSON, though the API says so; it is shown as it came.")
 	return nil
 }

@@ -34,6 +34,7 @@ func Head(r *http.Response, detail *catalog.Detail) *call.Answer {
 		Header:    r.Header,
 		MediaType: strings.ToLower(strings.TrimSpace(mediaType)),
 		Notes:     headerNotes(r, detail.Headers),
+		Doubt:     doubtAbout(r),
 		Partial:   r.StatusCode == http.StatusPartialContent,
 	}
 }
@@ -53,8 +54,7 @@ func Read(answer *call.Answer, r *http.Response, expected Expected) error {
 	a.Size = len(data)
 	switch {
 	case err != nil && HasContent(r) && r.ContentLength < 0:
-		a.salvage(data)
-		return err
+		return a.salvage(data, err)
 	case err != nil:
 		return err
 	case HasContent(r) && a.isFile(expected.Files):

@@ -4,7 +4,6 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
-	"html"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,22 +15,30 @@ import (
 // minLength is the length below which masking would hit ordinary text.
 const minLength = 8
 
-// A List holds every spelling of the values that no output may hold.
-type List []string
+// A List holds the values that no output may hold. The zero List has none.
+type List struct {
+	// spellings are the usual ones, longest first, as one may hold another.
+	spellings []string
+	escaped   []escapedSecret
+}
 
 // With returns a list that has these credentials too.
 func (l List) With(credentials ...string) List {
-	l = slices.Clone(l)
+	l.spellings, l.escaped = slices.Clone(l.spellings), slices.Clone(l.escaped)
 	for _, credential := range credentials {
 		for _, piece := range pieces(credential) {
-			if len(piece) >= minLength {
-				l = append(l, spellings(piece)...)
+			if len(piece) < minLength || slices.Contains(l.spellings, piece) {
+				continue
+			}
+			l.spellings = append(l.spellings, spellings(piece)...)
+			if strings.ContainsFunc(piece, isSign) {
+				l.escaped = append(l.escaped, newEscapedSecret(piece))
 			}
 		}
 	}
-	// The longest go first, as one may hold another.
-	slices.SortFunc(l, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(l)
+	slices.SortFunc(l.spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	l.spellings = slices.Compact(l.spellings)
+	return l
 }
 
 // WithHeaders returns a list that has the values of those headers that may be secret.
@@ -83,16 +90,19 @@ func leaves(value *tree.Node) []string {
 	return all
 }
 
-// spellings returns a secret as it is, and as APIs escape or encode it.
+// spellings returns a secret as it is, as it is most often escaped, and in base64.
 func spellings(secret string) []string {
 	quoted := tree.Quote(secret)
-	inJSON := quoted[1 : len(quoted)-1]
-	inQuery := url.QueryEscape(secret)
-	return []string{
-		secret, inJSON, inQuery, url.PathEscape(secret), html.EscapeString(secret),
-		// These are base64's signs, as PHP, .NET and Gson write them.
-		strings.ReplaceAll(inJSON, "/", `\/`), strings.ReplaceAll(inJSON, "+", `\u002B`), strings.ReplaceAll(inJSON, "=", `\u003d`),
-		strings.NewReplacer("%2F", "%2f", "%2B", "%2b", "%3D", "%3d").Replace(inQuery),
-		base64.StdEncoding.EncodeToString([]byte(secret)), base64.StdEncoding.EncodeToString([]byte(secret + ":")),
+	all := []string{secret, quoted[1 : len(quoted)-1], url.QueryEscape(secret)}
+	all = append(all, base64.StdEncoding.EncodeToString([]byte(secret)), base64.StdEncoding.EncodeToString([]byte(secret+":")))
+	// Inside a longer text, the secret may begin at any place in base64's groups of
+	// three bytes. The whole groups within it are the same wherever it stands.
+	for skipped := range 3 {
+		inner := secret[skipped:]
+		encoded := base64.StdEncoding.EncodeToString([]byte(inner[:len(inner)/3*3]))
+		if len(encoded) >= minLength {
+			all = append(all, encoded)
+		}
 	}
+	return all
 }

@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -10,9 +11,15 @@ import (
 // Masked stands in for a secret.
 const Masked = "[masked]"
 
+// HoldsMask reports whether a text has Masked in it, however that is spelt.
+func HoldsMask(text string) bool { return maskItself().In(text) }
+
+var maskItself = sync.OnceValue(func() List { return List{}.With(Masked) })
+
 // In reports whether the text holds a secret.
 func (l List) In(text string) bool {
-	return slices.ContainsFunc(l, func(secret string) bool { return strings.Contains(text, secret) })
+	return slices.ContainsFunc(l.spellings, func(spelling string) bool { return strings.Contains(text, spelling) }) ||
+		slices.ContainsFunc(l.escaped, func(e escapedSecret) bool { return e.in(text) })
 }
 
 // Mask replaces each secret in the text. Text that is valid JSON stays so.
@@ -27,8 +34,13 @@ func (l List) Mask(text string) string {
 }
 
 func (l List) replace(text string) string {
-	for _, secret := range l {
-		text = strings.ReplaceAll(text, secret, Masked)
+	for _, spelling := range l.spellings {
+		text = strings.ReplaceAll(text, spelling, Masked)
+	}
+	for _, e := range l.escaped {
+		if e.in(text) {
+			text = e.pattern().ReplaceAllLiteralString(text, Masked)
+		}
 	}
 	return text
 }
@@ -69,7 +81,7 @@ func (l List) maskToken(token string) string {
 func (l List) Hold(text string) (safe, held string) {
 	text = l.replace(text)
 	at := len(text)
-	for _, secret := range l {
+	for _, secret := range l.spellings {
 		for i := max(0, len(text)-len(secret)+1); i < at; i++ {
 			if strings.HasPrefix(secret, text[i:]) {
 				at = i

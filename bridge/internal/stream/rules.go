@@ -53,7 +53,7 @@ func parseRules(given *catalog.Stream) (rules, error) {
 // chunk returns the event's piece of the text, and whether it has one.
 func (r *rules) chunk(e event) (string, bool) {
 	if r.text == nil && e.name != unnamed {
-		return strings.TrimSuffix(e.name+": "+e.data, " "), true
+		return e.named(), true
 	}
 	if r.text == nil {
 		return e.data, e.data != ""
@@ -65,6 +65,15 @@ func (r *rules) chunk(e event) (string, bool) {
 	// Between separators, an empty field is a blank line.
 	isBlankLine := found && r.text.Field != "" && r.separator != ""
 	return chunk, chunk != "" || isBlankLine
+}
+
+// named puts the event's name before each line of its data, so that a line cannot
+// pass for another event.
+func (e event) named() string {
+	if e.data == "" {
+		return e.name + ":"
+	}
+	return e.name + ": " + strings.ReplaceAll(e.data, "\n", "\n"+e.name+": ")
 }
 
 // failure returns the event's message, if it reports an error. A selector with
