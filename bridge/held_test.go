@@ -32,7 +32,7 @@ func TestAHeldAnswerIsItsCallersAlone(t *testing.T) {
 		way.header = http.Header{"X-Key": {"bob-secret"}}
 		o.has(o.visit(way, nil).call("read_answer", rest), "Error: that answer has expired, or is another caller's")
 		o.has(o.Call(t.Context(), "read_answer", []byte(rest)).Text, "another caller's")
-		o.sent("POST /notes")
+		o.sent("POST /notes {}")
 	})
 }
 

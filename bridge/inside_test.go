@@ -52,9 +52,9 @@ func TestCallInsideAHandWrittenToolAsksItsPerson(t *testing.T) {
 		o := openOffice(t, bridge.Options{Confirm: bridge.ConfirmDestructive})
 		o.addRelay(o.Bridge, "remove_note", "add_note")
 		o.has(o.visit(way, personWho(func(string) string { return "accept" })).call("relay", `{}`), "n1")
-		o.sent("DELETE /notes/1", "POST /notes")
+		o.sent("DELETE /notes/1", "POST /notes {}")
 		o.has(o.visit(way, personWho(func(string) string { return "decline" })).call("relay", `{}`), "declined")
-		o.sent("POST /notes")
+		o.sent("POST /notes {}")
 	})
 }
 
@@ -62,7 +62,7 @@ func TestAQuestionNeverRepeatsAHandWrittenToolsWrite(t *testing.T) {
 	o := openOffice(t, bridge.Options{Confirm: bridge.ConfirmDestructive})
 	o.addRelay(o.Bridge, "add_note", "remove_note")
 	o.has(o.visit(newHTTP, personWho(func(string) string { return "accept" })).call("relay", `{}`), "has made a write already")
-	o.sent("POST /notes")
+	o.sent("POST /notes {}")
 }
 
 func TestOtherMiddlewareSeesAnOrdinaryResult(t *testing.T) {

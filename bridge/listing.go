@@ -93,7 +93,7 @@ func (p *pipeline) Instructions() string {
 	return text + " Reads take _fields (comma-separated dotted paths to keep) and _offset (to resume a cut answer)."
 }
 
-func (p *pipeline) Has(name string) bool      { return p.own.Get(name) != nil || p.tools.Serves(name) }
+func (p *pipeline) Has(name string) bool      { return p.own.Get(name) != nil || p.tools.Named(name) != nil }
 func (p *pipeline) Catalog() *catalog.Catalog { return p.tools.Catalog }
 func (p *pipeline) Served() []*catalog.Tool   { return p.tools.Served }
 func (p *pipeline) Secrets() secret.List      { return p.tools.API.Secrets }

@@ -18,10 +18,11 @@ func isFiller(word string) bool {
 	return false
 }
 
+// isVerb counts "collection", which tells deleting all from deleting one.
 func isVerb(word string) bool {
 	switch word {
 	case "get", "list", "head", "post", "put", "patch", "delete", "create", "update", "add", "remove", "set",
-		"check", "describe", "enable", "disable", "start", "stop", "cancel", "search":
+		"check", "describe", "enable", "disable", "start", "stop", "cancel", "search", "read", "replace", "watch", "collection":
 		return true
 	}
 	return false
@@ -31,6 +32,7 @@ func isVerb(word string) bool {
 const maxWords = 40
 
 // abridge shortens a snake_case name by whole words, the least telling first.
+// The first word always stays, so that a filter such as delete_* can be trusted.
 // It depends on the operation's own method and path alone, so that no other
 // change to the document renames the tool.
 func abridge(name string, op spec.Operation, room int) string {
@@ -42,10 +44,10 @@ func abridge(name string, op spec.Operation, room int) string {
 		name = cmp.Or(strings.TrimSuffix(name, "_"+snake(op.Path+" "+op.Method)), name)
 	}
 	words := strings.Split(name, "_")
-	words = words[max(0, len(words)-maxWords):]
+	words = slices.Delete(words, 1, max(1, len(words)-maxWords))
 	size := len(strings.Join(words, "_"))
 	drop := func(idle func(i int) bool) {
-		for i := 0; i < len(words) && len(words) > 1 && size > room; i++ {
+		for i := 1; i < len(words) && size > room; i++ {
 			if idle(i) {
 				size -= len(words[i]) + 1
 				words = slices.Delete(words, i, i+1)
@@ -54,7 +56,7 @@ func abridge(name string, op spec.Operation, room int) string {
 		}
 	}
 	drop(func(i int) bool { return isFiller(words[i]) })
-	for i := 0; i < len(words) && size > room; i++ {
+	for i := 1; i < len(words) && size > room; i++ {
 		short := abbreviate(words[i])
 		words[i], size = short, size-len(words[i])+len(short)
 	}
@@ -65,7 +67,8 @@ func abridge(name string, op spec.Operation, room int) string {
 		subject[i] = abbreviate(word)
 	}
 	drop(func(i int) bool { return i < len(words)-1 && !isVerb(words[i]) && !holds(subject, words[i]) })
-	drop(func(i int) bool { return i > 0 })
+	drop(func(i int) bool { return i < len(words)-1 && !isVerb(words[i]) })
+	drop(func(int) bool { return true })
 	return strings.Join(words, "_")
 }
 

@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,8 +15,13 @@ import (
 
 // An input is everything that an operation takes.
 type input struct {
+	method    string
 	arguments []argument
 	body      *catalog.Body
+	// forms holds each media type that the document gives the body.
+	forms []*media
+	// accept is the one Accept header that the operation's parameters allow.
+	accept string
 	// other is the schema of the body's undeclared fields, if it takes any.
 	other    *schema.Schema
 	problems []error
@@ -27,10 +33,12 @@ type argument struct {
 	named  bool
 	// An unlisted argument is taken, but left out of the schema.
 	unlisted bool
+	// optional marks a path parameter that the document calls so.
+	optional bool
 }
 
 func (c *compiler) input(op *operation) (*input, error) {
-	in := &input{}
+	in := &input{method: op.Method}
 	nodes, problems := c.doc.Parameters(op.Operation)
 	in.problems = problems
 	requestBody := op.Node.Get("requestBody")
@@ -42,18 +50,24 @@ func (c *compiler) input(op *operation) (*input, error) {
 		}
 	}
 	in.matchPath(op.Path)
+	if op.tool.ReadOnly && (op.Method == http.MethodGet || op.Method == http.MethodHead) {
+		in.freeLastSegment(op.Operation)
+	}
 	body := in.readBody(c, requestBody)
 	in.unlistPlumbing()
 	nameParameters(in.arguments, len(body) == 1 && body[0].In == catalog.WholeBody)
 	in.arguments = append(in.arguments, body...)
-	return in, in.customise(op.extension.Arguments)
+	err := in.customise(op.extension.Arguments)
+	in.takeEveryPatch()
+	return in, err
 }
 
 func (in *input) schema() *schema.Schema {
 	s := &schema.Schema{Types: []string{"object"}, Additional: in.other, Properties: []schema.Property{}}
+	takesWhole := slices.ContainsFunc(in.arguments, func(a argument) bool { return a.In == catalog.WholeBody })
 	for _, a := range in.arguments {
 		p := schema.Property{Name: a.Name, Schema: a.schema, Required: a.Required}
-		if a.Required && a.In == catalog.BodyField && !in.body.Required {
+		if a.Required && a.In == catalog.BodyField && (takesWhole || !in.body.Required) {
 			p.Required, p.Schema = false, noted(p.Schema, "Required in a body.")
 		}
 		// Cleaning leaves nothing of a name in another script.
@@ -79,26 +93,46 @@ var ownHeaders = []string{"accept", "content-type", "authorization", "content-le
 
 func (in *input) addParameter(c *compiler, node *tree.Node) {
 	wire := node.Get("name").Str()
-	a := catalog.Arg{Name: cleanName(wire), Wire: wire, In: catalog.Place(strings.ToLower(node.Get("in").Str())), Required: node.Get("required").True()}
-	style := "form"
+	a := argument{Arg: catalog.Arg{Name: cleanName(wire), Wire: wire, Required: node.Get("required").True()}}
+	a.In = catalog.Place(strings.ToLower(node.Get("in").Str()))
 	switch a.In {
-	case catalog.Header:
-		if slices.Contains(ownHeaders, strings.ToLower(wire)) {
-			return
-		}
-		style = "simple"
-	case catalog.Path:
-		style, a.Required = "simple", true
-		a.Slashes = node.Get("x-multi-segment").True() || node.Get("x-ms-skip-url-encoding").True() || node.Get("allowReserved").True()
+	case catalog.Path, catalog.Header:
+		a.Encoding = readStyle(node, "simple")
 	case catalog.Query, catalog.QueryString, catalog.Cookie:
+		a.Encoding = readStyle(node, "form")
 	default:
 		in.problems = append(in.problems, fmt.Errorf("the parameter %q is left out: %q is no place for one", wire, a.In))
 		return
 	}
-	a.Encoding = readStyle(node, style)
+	a.readSchema(c, node)
+	switch {
+	case a.In == catalog.Path:
+		a.readPathRules(node)
+	case a.In == catalog.Header && strings.EqualFold(wire, "accept"):
+		in.accept = acceptedType(a)
+		return
+	case a.In == catalog.Header && slices.Contains(ownHeaders, strings.ToLower(wire)):
+		return
+	case a.In == catalog.Header && a.Required && a.schema.OnlyValue() != nil:
+		a.Default, a.Fixed = a.schema.OnlyValue().JSON(), true
+		a.Required, a.unlisted = false, true
+	case a.Required && a.isSpread() && a.schema.TakesEmptyObject():
+		// It is only a bundle of optional parameters, as Spring's Pageable is. On a
+		// method that changes what it selects, it may be all that narrows the write.
+		a.Required = in.method == http.MethodDelete || in.method == http.MethodPut || in.method == http.MethodPatch
+	}
+	in.arguments = append(in.arguments, a)
+}
+
+func (a *argument) readSchema(c *compiler, node *tree.Node) {
 	source := node.Get("schema")
-	if content := node.Get("content").Members(); len(content) > 0 {
-		a.Encoding, source = catalog.Encoding{MediaType: content[0].Key}, c.doc.Follow(content[0].Value).Get("schema")
+	content := node.Get("content").Members()
+	if len(content) > 0 {
+		mediaType := c.doc.Follow(content[0].Value)
+		a.Encoding, source = catalog.Encoding{MediaType: content[0].Key}, mediaType.Get("schema")
+		if mediaType.Get("encoding").Members() != nil {
+			a.Fields = readEncodings(mediaType)
+		}
 	} else if source == nil && node.Get("type") != nil { // Swagger 2.0's habit
 		source = node
 	}
@@ -112,7 +146,25 @@ func (in *input) addParameter(c *compiler, node *tree.Node) {
 		s.Description = schema.MarkDeprecated(s.Description)
 	}
 	s.SetExample(node.Get("example"))
-	in.arguments = append(in.arguments, argument{Arg: a, schema: s})
+	a.schema = s
+}
+
+// isSpread reports a parameter whose empty object would send nothing.
+func (a *argument) isSpread() bool {
+	isForm := a.In == catalog.QueryString && catalog.FormatOf(a.MediaType) == catalog.Form
+	return isForm || a.In != catalog.Header && (a.Explode || a.Style == "deepObject")
+}
+
+// acceptedType returns the value that an Accept parameter must have, or "".
+func acceptedType(a argument) string {
+	value := a.schema.OnlyValue()
+	if value == nil && a.Required && a.schema.Keyword("enum") == nil {
+		value = a.schema.Keyword("default")
+	}
+	if !strings.Contains(value.Str(), "/") || strings.ContainsFunc(value.Str(), unicode.IsControl) {
+		return ""
+	}
+	return value.Str()
 }
 
 func readStyle(node *tree.Node, fallback string) catalog.Encoding {
@@ -122,45 +174,4 @@ func readStyle(node *tree.Node, fallback string) catalog.Encoding {
 		e.Explode = explode.True()
 	}
 	return e
-}
-
-// matchPath makes the path parameters agree with the path's variables, which
-// are what the request cannot do without.
-func (in *input) matchPath(template string) {
-	path, query := catalog.SplitPath(template)
-	variables := catalog.Variables(path)
-	for _, variable := range variables {
-		// {+name}, {name+}, {*name} and {name=things/*} all span segments.
-		name, pattern, _ := strings.Cut(strings.Trim(variable, "+*"), "=")
-		a := in.find(catalog.Path, variable, name, true)
-		a.Wire, a.Slashes = variable, a.Slashes || strings.Trim(variable, "+*") != variable || strings.Contains(pattern, "/")
-	}
-	for pair := range strings.SplitSeq(query, "&") {
-		if key, value, _ := strings.Cut(pair, "="); strings.HasPrefix(value, "{") {
-			name := strings.Trim(value, "{}")
-			a := in.find(catalog.Query, key, name, !slices.Contains(variables, name))
-			a.In, a.Wire, a.Style = catalog.Query, key, "form"
-		}
-	}
-	in.arguments = slices.DeleteFunc(in.arguments, func(a argument) bool {
-		unused := a.In == catalog.Path && !slices.Contains(variables, a.Wire)
-		if unused {
-			in.problems = append(in.problems, fmt.Errorf("the path parameter %q is left out: the path has no place for it", a.Wire))
-		}
-		return unused
-	})
-}
-
-// find returns the parameter behind a variable, adding one if none is declared.
-// A path parameter of that name will do if orPath is set.
-func (in *input) find(place catalog.Place, wire, name string, orPath bool) *argument {
-	i := slices.IndexFunc(in.arguments, func(a argument) bool {
-		return a.In == place && a.Wire == wire || (a.In == place || orPath && a.In == catalog.Path) && a.Wire == name
-	})
-	if i < 0 {
-		i = len(in.arguments)
-		arg := catalog.Arg{Name: cleanName(name), Wire: wire, In: place, Required: true, Encoding: catalog.Encoding{Style: "simple"}}
-		in.arguments = append(in.arguments, argument{Arg: arg, schema: &schema.Schema{Types: []string{"string"}}})
-	}
-	return &in.arguments[i]
 }

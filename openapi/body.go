@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -11,71 +12,6 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/internal/schema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
-
-func formatOf(mediaType string) catalog.Format {
-	if strings.HasPrefix(mediaType, "*/") {
-		return catalog.JSON
-	}
-	return catalog.FormatOf(mediaType)
-}
-
-// A media is one of the forms that a body may take.
-type media struct {
-	catalog.Body
-	node   *tree.Node
-	schema *schema.Schema
-}
-
-// rank orders the forms from the one that a model writes best.
-func (m media) rank() int {
-	rank := 2 * slices.Index([]catalog.Format{catalog.JSON, catalog.Form, catalog.Multipart, catalog.JSONLines, catalog.Text, catalog.Binary}, m.Format)
-	switch {
-	case m.Format == catalog.Multipart && slices.ContainsFunc(m.schema.Properties, func(p schema.Property) bool { return isFile(p.Schema) }):
-		return -1 // the only form that can carry the file
-	case m.Format == catalog.JSON && m.node.Get("schema") == nil:
-		return 5
-	case m.Format == catalog.JSON && m.MediaType != "application/json":
-		return 1
-	}
-	return rank
-}
-
-func (m media) isFile() bool { return m.Format == catalog.Binary || m.schema.Binary }
-
-// best returns the form to send. A file may have any of the files' types.
-func best(forms []media) media {
-	m := slices.MinFunc(forms, func(a, b media) int { return a.rank() - b.rank() })
-	var types []string
-	for _, form := range forms {
-		if form.isFile() {
-			types = append(types, form.MediaType)
-		}
-	}
-	if m.isFile() && len(types) > 1 {
-		m.Format, m.MediaType = catalog.Binary, strings.Join(types, ", ")
-	}
-	return m
-}
-
-func (c *compiler) readMedia(content tree.Member) media {
-	node := c.doc.Follow(content.Value)
-	m := media{catalog.Body{MediaType: strings.TrimSpace(content.Key), Format: formatOf(content.Key)}, node, c.requests.Convert(node.Get("schema"))}
-	switch {
-	case m.schema.Binary && m.Format != catalog.Text:
-		m.Format = catalog.Binary
-	case strings.Contains(m.MediaType, "yaml") && (m.schema.Is("object") || m.schema.Is("array")):
-		m.Format = catalog.JSON // which is also YAML
-	case m.Format == catalog.Form && m.schema.Is("string"):
-		m.Format = catalog.Text
-	case m.Format == catalog.Binary && !strings.HasPrefix(m.MediaType, "application/octet") && m.schema.Properties != nil:
-		m.Format = catalog.JSON // a vendor's name for it
-	}
-	if m.Format != catalog.Binary && (strings.Contains(m.MediaType, "*") || !strings.Contains(m.MediaType, "/")) {
-		// A range cannot be sent. A file brings a type of its own.
-		m.MediaType = map[catalog.Format]string{catalog.JSON: "application/json", catalog.Text: "text/plain", catalog.Multipart: "multipart/form-data"}[m.Format]
-	}
-	return m
-}
 
 // readBody returns the body's arguments: its fields, if it is a plain object
 // whose names are free, and else the one argument "body".
@@ -88,33 +24,114 @@ func (in *input) readBody(c *compiler, requestBody *tree.Node) []argument {
 	} else if len(content) == 0 && node.Get("schema") != nil {
 		content = []tree.Member{{Key: "application/json", Value: node}}
 	}
-	var forms []media
 	for _, entry := range content {
-		forms = append(forms, c.readMedia(entry))
+		in.forms = append(in.forms, c.readMedia(entry))
 	}
-	if forms == nil {
+	if in.forms == nil {
 		return nil
 	}
-	m := best(forms)
-	in.body = &m.Body
+	s := in.chooseForm(c)
 	in.body.Required = node.Get("required").True()
-	s := in.bodySchema(c, m)
 	if s.Closed && s.Fields() == nil && !in.body.Required { // it could only be empty
-		in.body = nil
+		in.body, in.forms = nil, nil
 		return nil
 	}
-	if fields := in.fields(s); fields != nil {
+	isPatch := in.markPatches(s)
+	// Proxies refuse a GET that has a body, so one is sent only if it is asked for.
+	mayHaveBody := in.method != http.MethodGet && in.method != http.MethodHead
+	in.body.SendsEmpty = mayHaveBody && !in.body.Required && in.body.Format == catalog.JSON && s.TakesEmptyObject()
+
+	arguments := in.fields(s)
+	if arguments != nil {
 		in.other, in.body.Open = s.Additional, s.Additional != nil
-		return fields
+	} else {
+		arguments = []argument{in.wholeBody(s, c.requests.Text(node.Get("description")))}
 	}
-	s = s.Copy()
-	s.Description = cmp.Or(s.Description, c.requests.Text(node.Get("description")))
-	// An object with nothing to say about its keys can be left out.
-	empty := s.Is("object") && len(s.Fields()) == 0 && s.AnyOf == nil && s.Additional == nil
-	return []argument{{Arg: catalog.Arg{Name: "body", In: catalog.WholeBody, Required: in.body.Required && !empty}, schema: s}}
+	if isPatch {
+		requireNothing(arguments)
+	}
+	return arguments
 }
 
-func (in *input) bodySchema(c *compiler, m media) *schema.Schema {
+const bodyArgument = "body"
+
+func (in *input) wholeBody(s *schema.Schema, description string) argument {
+	s = s.Copy()
+	s.Description = cmp.Or(s.Description, description)
+	// An object with nothing to say about its keys can be left out.
+	empty := s.Is("object") && len(s.Fields()) == 0 && s.AnyOf == nil && s.Additional == nil
+	return argument{Arg: catalog.Arg{Name: bodyArgument, In: catalog.WholeBody, Required: in.body.Required && !empty}, schema: s}
+}
+
+// chooseForm sets the body, with the other forms that a call may choose, and
+// returns the schema of its value.
+func (in *input) chooseForm(c *compiler) *schema.Schema {
+	first := best(in.forms)
+	upload := in.uploadBeside(first)
+	if upload != nil {
+		upload.beside = first.schema
+	}
+	for _, m := range in.forms {
+		if m == first || m.Format == catalog.Form || m.Format == catalog.Multipart {
+			m.value = m.readValue(c)
+		}
+	}
+	s := first.value
+	if upload != nil {
+		s = upload.joinTo(s)
+	}
+	body := first.Body
+	in.body = &body
+	if first.isFile() {
+		in.takeFileTypes()
+	}
+	for _, m := range in.forms {
+		other := m.Body
+		other.Unlisted = !m.sharesValueWith(first) && (m != upload || m.schema.Properties == nil)
+		if m.isRange() {
+			other = catalog.Body{MediaType: m.declared}
+		}
+		if m != first || m.isRange() && !first.isFile() {
+			body.Others = append(body.Others, other)
+		}
+	}
+	if body.Find(isMultipart) == nil && (body.Format == catalog.JSON || body.Format == catalog.Form) {
+		return in.implyUpload(s)
+	}
+	return s
+}
+
+func isMultipart(b *catalog.Body) bool { return b.Format == catalog.Multipart }
+
+// uploadBeside returns the multipart form that carries the files of a JSON body, or nil.
+func (in *input) uploadBeside(first *media) *media {
+	if first.Format != catalog.JSON || !first.schema.Allows("object") {
+		return nil
+	}
+	for _, m := range in.forms {
+		if m.Format == catalog.Multipart && m.schema.Allows("object") {
+			return m
+		}
+	}
+	return nil
+}
+
+// takeFileTypes lets a file have the type of any form that is a file.
+func (in *input) takeFileTypes() {
+	var types []string
+	for _, m := range in.forms {
+		if m.isFile() && !m.isAnyType() {
+			types = append(types, m.MediaType)
+		}
+	}
+	if len(types) > 1 {
+		in.body.Format, in.body.MediaType = catalog.Binary, strings.Join(types, ", ")
+	}
+}
+
+// readValue returns the schema of what a call gives for this form, and records
+// how its fields are written.
+func (m *media) readValue(c *compiler) *schema.Schema {
 	switch m.Format {
 	case catalog.Binary:
 		return fileSchema(m.schema)
@@ -126,29 +143,32 @@ func (in *input) bodySchema(c *compiler, m media) *schema.Schema {
 			return m.schema
 		}
 		return &schema.Schema{Types: []string{"string"}, Description: strings.TrimSpace("The " + m.MediaType + " text. " + outline(m.schema))}
-	case catalog.JSONLines:
-		if item := m.node.Get("itemSchema"); item != nil {
-			return &schema.Schema{Types: []string{"array"}, Items: c.requests.Convert(item)}
-		}
-	case catalog.Form, catalog.Multipart:
-		in.body.Encodings = map[string]catalog.Encoding{}
-		for _, e := range m.node.Get("encoding").Members() {
-			encoding := catalog.Encoding{MediaType: e.Value.Get("contentType").Str()}
-			if cmp.Or(e.Value.Get("style"), e.Value.Get("explode"), e.Value.Get("allowReserved")) != nil {
-				encoding = readStyle(e.Value, "form")
-			}
-			in.body.Encodings[e.Key] = encoding
-		}
-		// A form has nothing but fields; multipart/mixed may be a list of parts.
-		if m.schema.Types != nil && !slices.Contains(m.schema.Types, "object") && (!m.schema.Is("array") || !m.TakesList()) {
+	case catalog.Form:
+		m.Encodings = readEncodings(m.node)
+		if !m.schema.Allows("object") { // A form has nothing but fields.
 			return &schema.Schema{Types: []string{"object"}, Description: m.schema.Description, Additional: &schema.Schema{}}
 		}
-		if m.Format == catalog.Multipart {
-			return in.withFiles(m.schema, map[*schema.Schema]*schema.Schema{})
-		}
-	case catalog.JSON:
+	case catalog.Multipart:
+		m.Encodings = readEncodings(m.node)
+		return m.readParts()
+	case catalog.JSON, catalog.JSONLines:
 	}
 	return m.schema
+}
+
+func readEncodings(mediaType *tree.Node) map[string]catalog.Encoding {
+	encodings := map[string]catalog.Encoding{}
+	for _, e := range mediaType.Get("encoding").Members() {
+		encodings[e.Key] = readEncoding(e.Value)
+	}
+	return encodings
+}
+
+func readEncoding(node *tree.Node) catalog.Encoding {
+	if cmp.Or(node.Get("style"), node.Get("explode"), node.Get("allowReserved")) != nil {
+		return readStyle(node, "form")
+	}
+	return catalog.Encoding{MediaType: node.Get("contentType").Str()}
 }
 
 // outline names the parts of a structure that the model must write as text.

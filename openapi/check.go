@@ -93,7 +93,7 @@ func hasArguments(tool *catalog.Tool, names []string) error {
 	detail := tool.Detail()
 	for _, name := range names {
 		known := slices.ContainsFunc(detail.Args, func(a catalog.Arg) bool { return a.Name == name })
-		if !known && name != "_fields" && (detail.Body == nil || !detail.Body.Open) {
+		if !known && name != "_fields" && name != "_content_type" && (detail.Body == nil || !detail.Body.Open) {
 			return fmt.Errorf("%s has no argument %q", tool.Name, name)
 		}
 	}

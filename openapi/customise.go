@@ -66,7 +66,7 @@ func (a *argument) customise(x argumentExtension) error {
 	a.schema = a.schema.Copy()
 	a.Name, a.Message, a.Slashes = cmp.Or(x.Name, a.Name), x.Message, choose(x.Slashes, a.Slashes)
 	a.schema.Description = cmp.Or(x.Description, a.schema.Description)
-	a.unlisted = false
+	a.unlisted, a.Fixed = false, false
 	if x.Default != nil {
 		a.Default, a.Required = []byte(x.Default), false
 		a.schema.Set("default", tree.Raw(string(x.Default)))
@@ -105,6 +105,7 @@ func (a *argument) guard(source []byte) error {
 		return err
 	}
 	a.Guard = source
+	a.schema.InsistOnType() // A rule for an object's keys would not stop a list.
 	for _, m := range tree.Raw(string(source)).Members() {
 		switch m.Key {
 		case "type", "description", "format", "default", "examples", "$ref", "$defs",

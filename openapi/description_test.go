@@ -42,5 +42,5 @@ func TestBoilerplate(t *testing.T) {
 
 func TestFastAPITitles(t *testing.T) {
 	tool := load(t, v31+withBody("{title: Body_make_a_post, properties: {source_id: {title: Source Id}, n: {title: Rows to skip}}}")).Tools[0]
-	contains(t, tool.Detail().Input, `"v":{"type":"object","properties":{"source_id":{},"n":{"description":"Rows to skip"}}}`)
+	contains(t, tool.Detail().Input, `"v":{"properties":{"source_id":{},"n":{"description":"Rows to skip"}}}`)
 }

@@ -15,7 +15,8 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 	x := op.extension
 	detail := &catalog.Detail{
 		Description: c.description(op), Input: listed, Body: in.body,
-		Accept:   c.accept(op),
+		Waivable: choose(x.Unchecked, c.waivable),
+		Accept:   cmp.Or(in.accept, c.accept(op)),
 		Headers:  c.responseHeaders(op),
 		Files:    c.fileTypes(op),
 		Server:   cmp.Or(c.doc.Server(op.Node), c.doc.Server(op.Item)),

@@ -25,6 +25,7 @@ type operationExtension struct {
 	ReadOnly    *bool                      `json:"readOnly"`
 	Destructive *bool                      `json:"destructive"`
 	Idempotent  *bool                      `json:"idempotent"`
+	Unchecked   *bool                      `json:"unchecked"`
 	Timeout     duration                   `json:"timeout"`
 	Fields      string                     `json:"fields"`
 	Arguments   ordered[argumentExtension] `json:"arguments"`
@@ -46,6 +47,7 @@ type argumentExtension struct {
 type rootExtension struct {
 	Instructions string                     `json:"instructions"`
 	Fields       string                     `json:"fields"`
+	Unchecked    *bool                      `json:"unchecked"`
 	Compounds    ordered[compoundExtension] `json:"compounds"`
 	Prompts      ordered[promptExtension]   `json:"prompts"`
 }

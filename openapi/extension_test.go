@@ -109,7 +109,7 @@ func TestOperationErrors(t *testing.T) {
 func TestRootErrors(t *testing.T) {
 	const part = "parts: {a: {tool: read, arguments: {id: 1}}}"
 	for keys, want := range map[string]string{
-		"name: a":          `x-mcp: unknown key "name"; the keys here are instructions, fields, compounds, prompts`,
+		"name: a":          `x-mcp: unknown key "name"; the keys here are instructions, fields, unchecked, compounds, prompts`,
 		"prompts: {p: {}}": "x-mcp.prompts.p: it has no text",
 		"prompts: {p: {text: '{a}', arguments: [name: b]}}":          "the text has no {b}",
 		"prompts: {p: {text: '{a}', arguments: [name: a, name: a]}}": `two arguments are named "a"`,

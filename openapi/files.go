@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,8 +57,72 @@ func asFile(source *schema.Schema, mixed bool) *schema.Schema {
 	return s
 }
 
+// namedFile is how a file is given where the document declares none.
+const namedFile = `{"filename", "base64"|"text"|"path": …}.`
+
+// readParts returns the schema of a multipart body, and records which parts are files.
+func (m *media) readParts() *schema.Schema {
+	s := m.schema
+	isList := s.Is("array") || s.Types == nil && cmp.Or(m.node.Get("prefixEncoding"), m.node.Get("itemEncoding")) != nil
+	switch {
+	case isList && m.TakesList():
+		return m.withFileItems()
+	case s.Properties != nil || s.AnyOf != nil || s.Additional != nil && isFile(s.Additional):
+		return m.withFiles(s, map[*schema.Schema]*schema.Schema{})
+	}
+	// The document does not name the parts, so the call does.
+	parts := s.Copy()
+	if !s.Allows("object") || s.Binary {
+		parts = &schema.Schema{Types: []string{"object"}, Description: s.Description, Additional: &schema.Schema{}}
+	}
+	if isFile(s) {
+		m.Encodings[catalog.OtherFields] = catalog.Encoding{File: true, Mixed: true}
+		parts.Types = []string{"object", "string"}
+		if s.Items != nil {
+			parts.Types = []string{"object", "array"}
+		}
+	}
+	parts.Description = strings.TrimSpace(parts.Description + " Parts by name. A file is " + namedFile)
+	return parts
+}
+
+// withFileItems reads a list of parts, which are described by their position.
+func (m *media) withFileItems() *schema.Schema {
+	list := m.schema.Copy()
+	list.Prefix = slices.Clone(list.Prefix)
+	prefix := m.node.Get("prefixEncoding").Items()
+	others := readEncoding(m.node.Get("itemEncoding"))
+	for i := range max(len(prefix), len(list.Prefix)) {
+		encoding := others
+		if i < len(prefix) {
+			encoding = readEncoding(prefix[i].Value)
+		}
+		if i < len(list.Prefix) {
+			list.Prefix[i] = asPart(list.Prefix[i], &encoding)
+		} else {
+			asPart(cmp.Or(list.Items, &schema.Schema{}), &encoding)
+		}
+		m.Positions = append(m.Positions, encoding)
+	}
+	if list.Items != nil || others.MediaType != "" {
+		list.Items = asPart(cmp.Or(list.Items, &schema.Schema{}), &others)
+	}
+	m.Encodings[catalog.OtherFields] = others
+	return list
+}
+
+// asPart is withFile for an item, which without a type is a file only if its
+// media type says so.
+func asPart(s *schema.Schema, e *catalog.Encoding) *schema.Schema {
+	if isUntyped(s) && e.MediaType != "" && catalog.FormatOf(e.MediaType) == catalog.Binary {
+		e.File = true
+		return s
+	}
+	return withFile(s, e)
+}
+
 // withFiles finds a multipart body's files, in its unions too.
-func (in *input) withFiles(source *schema.Schema, done map[*schema.Schema]*schema.Schema) *schema.Schema {
+func (m *media) withFiles(source *schema.Schema, done map[*schema.Schema]*schema.Schema) *schema.Schema {
 	if done[source] != nil {
 		return done[source]
 	}
@@ -65,28 +130,51 @@ func (in *input) withFiles(source *schema.Schema, done map[*schema.Schema]*schem
 	done[source] = s
 	s.Properties, s.AnyOf = slices.Clone(s.Properties), slices.Clone(s.AnyOf)
 	for i, p := range s.Properties {
-		s.Properties[i].Schema = in.part(p.Name, p.Schema)
+		s.Properties[i].Schema = m.field(p.Name, p.Schema)
 	}
 	if s.Additional != nil && isFile(s.Additional) {
-		s.Additional = in.part(catalog.OtherFields, s.Additional)
+		s.Additional = m.field(catalog.OtherFields, s.Additional)
 	}
 	for i, branch := range s.AnyOf {
-		s.AnyOf[i] = in.withFiles(branch, done)
+		s.AnyOf[i] = m.withFiles(branch, done)
 	}
 	return s
 }
 
-// part records how a multipart field is sent, and returns its argument's schema.
-func (in *input) part(name string, s *schema.Schema) *schema.Schema {
-	e := in.body.Encodings[name]
-	// OpenAPI 3.1 writes a file as a schema with no type.
-	if s.Load().Types == nil && s.AnyOf == nil && s.Keywords == nil && catalog.FormatOf(e.MediaType) == catalog.Binary {
+func isUntyped(s *schema.Schema) bool {
+	return s.Load().Types == nil && s.AnyOf == nil && s.Keywords == nil && !s.Binary
+}
+
+// field records how a multipart field is sent, and returns its argument's schema.
+func (m *media) field(name string, s *schema.Schema) *schema.Schema {
+	e := m.Encodings[name]
+	item := cmp.Or(s.Load().Items, s).Load()
+	isAlsoJSON := m.beside != nil && (m.beside == m.schema || m.beside.Property(name) != nil)
+	e.Structured = item.Is("object") && (isAlsoJSON || cmp.Or(item.Property("text"), item.Property("base64"), item.Property("path")) != nil)
+	switch {
+	case isAlsoJSON:
+	case isUntyped(s) && catalog.FormatOf(e.MediaType) == catalog.Binary: // OpenAPI 3.1 writes a file so.
 		s = &schema.Schema{Binary: true, Description: s.Description}
+	case !isFile(s) && !e.Structured && isNamedAsFile(name) && !m.hasFileField():
+		s = s.Copy()
+		s.Description = strings.TrimSpace(s.Description + " A file is " + namedFile)
 	}
+	s = withFile(s, &e)
+	m.Encodings[name] = e
+	return s
+}
+
+func isNamedAsFile(name string) bool {
+	all := strings.Split(snake(name), "_")
+	return holds([]string{"file", "attachment", "upload", "image", "photo", "document"}, all[len(all)-1])
+}
+
+// withFile returns the schema of a part's argument, and marks its encoding if
+// it holds files.
+func withFile(s *schema.Schema, e *catalog.Encoding) *schema.Schema {
 	files, others := findFiles(s, fileDepth)
 	// Another branch of a union may have a field of this name.
 	e.File, e.Mixed = e.File || files, e.Mixed || files && others
-	in.body.Encodings[name] = e
 	switch {
 	case !files:
 		return s

@@ -39,6 +39,8 @@ type compiler struct {
 	// secured says that the document assigns its schemes somewhere.
 	secured bool
 	schemes []catalog.Scheme
+	// waivable says that operations take _unchecked, unless they say otherwise.
+	waivable bool
 	// tools holds the operations' tools and their aliases, by name.
 	tools map[string]*catalog.Tool
 	// repeats counts the operations that have each paragraph of boilerplate.
@@ -72,6 +74,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		Origin:   c.doc.Origin,
 		Files:    c.doc.Files,
 		Schemes:  c.schemes,
+		Removed:  c.doc.RemovedRoutes(),
 		Warnings: slices.Concat(c.doc.Warnings, warnings),
 		Document: sync.OnceValue(root.JSON),
 	}
@@ -88,6 +91,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.waivable = choose(extension.Unchecked, true)
 	if err := assignNames(operations, extension.Compounds); err != nil {
 		return nil, err
 	}
@@ -98,6 +102,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 	for _, t := range cat.Tools {
 		c.tools[t.Name] = t
 	}
+	resolveNames(cat, operations, extension.Compounds)
 	resources := map[string]bool{}
 	for _, op := range operations {
 		if err := c.checkExtension(op, resources); err != nil {
@@ -122,6 +127,8 @@ func (c *compiler) operation(found spec.Operation) (*operation, error) {
 	}
 	x := op.extension
 	safe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY"}, op.Method)
+	// Kubernetes' exec, attach and proxy are GETs that can do anything.
+	safe = safe && op.Node.Get("x-kubernetes-action").Str() != "connect"
 	readOnly := choose(x.ReadOnly, safe && !choose(x.Destructive, false))
 	text := cmp.Or(x.Description, op.Node.Get("description").Str(), op.Item.Get("description").Str())
 	op.tool = &catalog.Tool{
@@ -153,6 +160,7 @@ func (op *operation) aliases() []*catalog.Tool {
 		description := cmp.Or(named.value, "Deprecated alias of "+op.tool.Name+".")
 		alias := *op.tool
 		alias.Name, alias.AliasOf, alias.Resource, alias.Pinned = named.name, op.tool.Name, nil, false
+		alias.Hash = ""
 		alias.Summary, alias.Text, alias.Deprecated = schema.FirstSentence(description), description, op.tool.Deprecated || named.value == ""
 		alias.Detail = sync.OnceValue(func() *catalog.Detail {
 			detail := *op.tool.Detail()

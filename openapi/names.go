@@ -52,12 +52,17 @@ func assignNames(operations []*operation, compounds ordered[compoundExtension]) 
 		}
 	}
 	for _, op := range operations {
+		// The generator writes a shortened name down, so that a filter cannot change it.
+		if op.extension.Name != "" && strings.HasSuffix(op.extension.Name, "_"+hashOf(op.Identity)) {
+			op.tool.Hash = hashOf(op.Identity)
+		}
 		if name := op.tool.Name; op.extension.Name == "" && (uses[name] > 1 || len(name) > maxDerivedName) {
 			name = abridge(name, op.Operation, maxDerivedName-hashLength)
 			for salt := ""; salt == "" || uses[op.tool.Name] > 1; salt += "+" {
-				op.tool.Name = hashed(name, op.String()+salt, maxDerivedName)
+				op.tool.Name = hashed(name, op.Identity+salt, maxDerivedName)
 				uses[op.tool.Name]++
 			}
+			op.tool.Hash = strings.TrimPrefix(op.tool.Name[len(op.tool.Name)-hashLength:], "_")
 		}
 	}
 	return nil
@@ -65,8 +70,12 @@ func assignNames(operations []*operation, compounds ordered[compoundExtension]) 
 
 // hashed ends a name, cut if need be, in a short hash of its identity.
 func hashed(name, identity string, limit int) string {
+	return name[:min(len(name), limit-hashLength)] + "_" + hashOf(identity)
+}
+
+func hashOf(identity string) string {
 	sum := sha256.Sum256([]byte(identity))
-	return name[:min(len(name), limit-hashLength)] + "_" + hex.EncodeToString(sum[:2])
+	return hex.EncodeToString(sum[:2])
 }
 
 func isAlnum(r rune) bool {
@@ -121,6 +130,30 @@ func nameParameters(params []argument, reserveBody bool) {
 				p.Name = cleanName(base + "_" + strconv.Itoa(1+numbers[base]))
 			}
 			taken[p.Name] = true
+		}
+	}
+}
+
+// resolveNames gives each tool that x-mcp names by its hash the name that it has now.
+func resolveNames(cat *catalog.Catalog, operations []*operation, compounds ordered[compoundExtension]) {
+	resolve := func(name *string) {
+		tool := cat.Find(*name)
+		if tool != nil {
+			*name = tool.Name
+		}
+	}
+	for _, op := range operations {
+		if op.extension.Poll != nil {
+			resolve(&op.extension.Poll.Tool)
+			resolve(&op.extension.Poll.Cancel)
+		}
+	}
+	for _, compound := range compounds {
+		for i := range compound.value.Parts {
+			resolve(&compound.value.Parts[i].value.Tool)
+		}
+		for i := range compound.value.Tools {
+			resolve(&compound.value.Tools[i])
 		}
 	}
 }

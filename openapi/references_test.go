@@ -28,8 +28,8 @@ post:
 }
 
 const splitInput = `{"type":"object","properties":{"limit":{"type":"integer"},"default":{"type":"boolean"},` +
-	`"mate":{"type":"object","properties":{"default":{"type":"boolean"},"mate":{"$ref":"#/$defs/Pet"}}}},` +
-	`"$defs":{"Pet":{"type":"object","properties":{"default":{"type":"boolean"},"mate":{"$ref":"#/$defs/Pet"}}}}}`
+	`"mate":{"properties":{"default":{"type":"boolean"},"mate":{"$ref":"#/$defs/Pet"}}}},` +
+	`"$defs":{"Pet":{"properties":{"default":{"type":"boolean"},"mate":{"$ref":"#/$defs/Pet"}}}}}`
 
 func TestReferencesAcrossFilesAndURLs(t *testing.T) {
 	root := folder(t, split...)

@@ -30,12 +30,12 @@ func TestSchemas(t *testing.T) {
 			{"{type: String, format: uuid}", "{type:string,format:uuid}"},
 			{"{type: int}", "{}"},
 			{"{type: array}", "{type:array,items:{}}"},
-			{"{items: {type: integer, format: int64}}", "{type:array,items:{type:integer}}"},
+			{"{items: {type: integer, format: int64}}", "{items:{type:integer}}"},
 			{"{type: array, prefixItems: [{type: string}], items: false}", "{type:array,prefixItems:[{type:string}],items:{}}"},
 			{"{type: array, items: [{type: string}]}", "{type:array,items:{}}"},
 			{"{additionalProperties: {type: integer}}", "{additionalProperties:{type:integer}}"},
-			{"{properties: {a: {}}, additionalProperties: false}", "{type:object,properties:{a:{}},additionalProperties:false}"},
-			{"{properties: {a: {}}, patternProperties: {x: {}}, additionalProperties: false}", "{type:object,properties:{a:{}},additionalProperties:{}}"},
+			{"{properties: {a: {}}, additionalProperties: false}", "{properties:{a:{}},additionalProperties:false}"},
+			{"{properties: {a: {}}, patternProperties: {x: {}}, additionalProperties: false}", "{properties:{a:{}},additionalProperties:{}}"},
 		},
 		"nullable": {
 			{"{type: string, nullable: true, enum: [a]}", "{type:[string,null],enum:[a,null]}"},
@@ -49,14 +49,14 @@ func TestSchemas(t *testing.T) {
 			{"{allOf: [@Base', {properties: {a: {maxLength: 2}, b: {}}, required: [b, c]}]}", "{type:object,properties:{a:{type:string,maxLength:2},b:{}},required:[b,c]}"},
 			{"{@Name', description: Near.}", "{type:string,description:Near.,maxLength:9}"},
 			{"{allOf: [{minimum: 5}, {minimum: 1, exclusiveMinimum: true}]}", "{minimum:5}"},
-			{"{allOf: [{prefixItems: [{}]}, {prefixItems: [{}, {}], items: {type: string}}]}", "{type:array,prefixItems:[{}],items:{}}"},
+			{"{allOf: [{prefixItems: [{}]}, {prefixItems: [{}, {}], items: {type: string}}]}", "{prefixItems:[{}],items:{}}"},
 		},
 		"unions": {
-			{"{@Pet'}", "{description:`kind` is one of: Cat, Dog,anyOf:[{type:object,properties:{lives:{}}},{type:object,properties:{tricks:{}}}]}"},
+			{"{@Pet'}", "{description:`kind` is one of: Cat, Dog,anyOf:[{properties:{lives:{}}},{properties:{tricks:{}}}]}"},
 			{"{oneOf: [{}, {}], discriminator: {propertyName: k, mapping: {x: a, y: b}}}", "{description:`k` is one of: x, y,anyOf:[{},{}]}"},
-			{"{properties: {k: {}}, additionalProperties: false, discriminator: k}", "{type:object,properties:{k:{}},additionalProperties:{}}"},
+			{"{properties: {k: {}}, additionalProperties: false, discriminator: k}", "{properties:{k:{}},additionalProperties:{}}"},
 			{"{properties: {a: {}}, anyOf: [{type: string}, {type: object}]}", "{properties:{a:{}},anyOf:[{type:string},{type:object}]}"},
-			{"{unevaluatedProperties: {type: string}, anyOf: [{properties: {a: {}}}]}", "{additionalProperties:{},anyOf:[{type:object,properties:{a:{}}}]}"},
+			{"{unevaluatedProperties: {type: string}, anyOf: [{properties: {a: {}}}]}", "{additionalProperties:{},anyOf:[{properties:{a:{}}}]}"},
 		},
 		"recursion": {
 			{"{@Loop'}", "{}"},
@@ -75,8 +75,8 @@ func TestSchemas(t *testing.T) {
 			{"{type: string, example: " + strings.Repeat("a", 99) + ", deprecated: true}", "{type:string,description:Deprecated.}"},
 		},
 		"small invalidities": {
-			{"{properties: {a: {required: true}}, required: true}", "{type:object,properties:{a:{}},required:[a]}"},
-			{"{properties: {a: {}}, required: [a, a]}", "{type:object,properties:{a:{}},required:[a]}"},
+			{"{properties: {a: {required: true}}, required: true}", "{properties:{a:{}},required:[a]}"},
+			{"{properties: {a: {}}, required: [a, a]}", "{properties:{a:{}},required:[a]}"},
 			{"{type: integer, enum: ['1', 1, 1.0, 2], default: x, example: y, maximum: '9'}", "{type:integer,enum:[1,2],maximum:9}"},
 			{"{type: array, items: {}, enum: [a], minItems: -1, maxItems: many}", "{type:array,items:{enum:[a]}}"},
 			{"{type: integer, enum: [1 (low)]}", "{type:integer,description:Known values: 1 (low)}"},
@@ -102,7 +102,7 @@ func TestSiblingsOfAReferenceBindFrom31(t *testing.T) {
 func TestLargeSchemasAreSummarised(t *testing.T) {
 	leaf := "{properties: {" + repeat(12, "leaf#: {type: string}") + "}, required: [leaf0]}"
 	tool := load(t, v30+withBody("{properties: {"+repeat(36, "branch#: "+leaf)+"}}")).Tools[0]
-	contains(t, tool.Detail().Input, `"branch35":{"type":"object","description":"Keys: leaf0 (required), leaf1,`)
+	contains(t, tool.Detail().Input, `"branch35":{"description":"Keys: leaf0 (required), leaf1,`)
 	if size := len(tool.Detail().Input); size > 8<<10 {
 		t.Errorf("%d bytes", size)
 	}

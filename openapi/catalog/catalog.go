@@ -27,6 +27,9 @@ type Catalog struct {
 	Schemes []Scheme
 	Tools   []*Tool
 	Prompts []Prompt
+	// Removed lists the API's routes that an overlay or the generator left out,
+	// which no path value may lead to.
+	Removed []string
 	// Warnings says what in the document could not be used, where and why.
 	Warnings []string
 	// Document returns the OpenAPI 3 document as self-contained JSON, with
@@ -49,6 +52,8 @@ func (c *Catalog) Tool(name string) *Tool {
 // concurrent use.
 type Tool struct {
 	Name string
+	// Hash is the end of a shortened name, by which the tool is found too.
+	Hash string
 	// Method and Path are empty for a compound.
 	Method, Path string
 	Summary      string

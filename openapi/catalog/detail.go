@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,6 +14,8 @@ type Detail struct {
 	Input json.RawMessage
 	Args  []Arg
 	Body  *Body
+	// Waivable lets a call waive the document's checks with _unchecked.
+	Waivable bool
 	// Accept is the Accept header that the responses call for.
 	Accept string
 	// Headers lists the response headers that are shown in notes.
@@ -72,14 +75,23 @@ type Arg struct {
 	In         Place
 	Required   bool
 	Encoding
+	// Fields says how the fields of a form in the query string are written.
+	Fields map[string]Encoding
 	// Slashes keeps "/" unescaped in a path value.
 	Slashes bool
-	// Default is sent when the argument is absent.
+	// Default is sent when the argument is absent. Fixed says that the document
+	// allows no other value.
 	Default json.RawMessage
+	Fixed   bool
 	// Guard is a JSON Schema that the value must also fit, and Message the
 	// reason given when it does not.
 	Guard   json.RawMessage
 	Message string
+}
+
+// GuardsBody reports a part of the body for which x-mcp has a rule or a value.
+func (a *Arg) GuardsBody() bool {
+	return (a.In == BodyField || a.In == WholeBody) && (a.Guard != nil || a.Default != nil)
 }
 
 // Encoding says how a parameter or a form field is written.
@@ -93,6 +105,9 @@ type Encoding struct {
 	// File marks a multipart field that holds one or more files, and Mixed one
 	// that takes other values too.
 	File, Mixed bool
+	// Structured marks a multipart field whose objects are data, even those
+	// that look like a file.
+	Structured bool
 }
 
 // A Format is the family of a body's media type.
@@ -108,7 +123,7 @@ const (
 	Binary    Format = "binary"
 )
 
-// Body describes a request body.
+// Body describes a request body in one media type.
 type Body struct {
 	// MediaType is, for a file, a list of types and ranges.
 	MediaType string
@@ -118,6 +133,57 @@ type Body struct {
 	Open bool
 	// Encodings says how form and multipart fields are written.
 	Encodings map[string]Encoding
+	// Positions says how the first parts of a multipart list are written.
+	Positions []Encoding
+	// Partial marks a patch in which nothing is required and null is allowed.
+	Partial bool
+	// SendsEmpty sends {} when a call gives nothing for an optional body.
+	SendsEmpty bool
+	// Others holds the other media types and ranges that the operation takes.
+	Others []Body
+	// Unlisted marks one of Others whose content the tool's schema does not describe.
+	Unlisted bool
+}
+
+// Find returns the body itself or the first of Others that fits, or nil.
+func (b *Body) Find(fits func(*Body) bool) *Body {
+	if b == nil || fits(b) {
+		return b
+	}
+	for i := range b.Others {
+		if fits(&b.Others[i]) {
+			return &b.Others[i]
+		}
+	}
+	return nil
+}
+
+// OfType returns the body in a media type that has no parameters, or nil.
+func (b *Body) OfType(mediaType string) *Body {
+	return b.Find(func(form *Body) bool { return Essence(form.MediaType) == mediaType })
+}
+
+// MediaTypes lists every type and range that the body may have, its own first.
+func (b *Body) MediaTypes() []string {
+	if b == nil {
+		return nil
+	}
+	types := strings.Split(b.MediaType, ", ")
+	for _, other := range b.Others {
+		if !slices.Contains(types, other.MediaType) {
+			types = append(types, other.MediaType)
+		}
+	}
+	return types
+}
+
+// EncodingOf returns how a form or multipart field is written.
+func (b *Body) EncodingOf(field string) Encoding {
+	encoding, declared := b.Encodings[field]
+	if declared {
+		return encoding
+	}
+	return b.Encodings[OtherFields]
 }
 
 // TakesList reports multipart/mixed and its like, whose parts need no names.

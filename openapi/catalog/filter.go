@@ -68,9 +68,14 @@ func matching(c *Catalog, patterns []string, setting Setting) (map[string]bool, 
 				names[t.Name], found = true, true
 			}
 		}
-		if !found {
+		if found {
+			continue
+		}
+		hashed := c.Find(strings.TrimPrefix(strings.TrimSpace(pattern), "name:"))
+		if hashed == nil || strings.ContainsAny(pattern, "*?/") {
 			return nil, setting.Errorf("the %s pattern %q matches no tool; a pattern is a name, tag:NAME, /path or METHOD, with * for any text", setting, pattern)
 		}
+		names[hashed.Name] = true
 	}
 	return names, nil
 }

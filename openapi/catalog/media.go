@@ -29,3 +29,16 @@ func FormatOf(mediaType string) Format {
 	}
 	return Binary
 }
+
+// The media types of patches.
+const (
+	JSONPatch           = "application/json-patch+json"
+	MergePatch          = "application/merge-patch+json"
+	StrategicMergePatch = "application/strategic-merge-patch+json"
+)
+
+// Essence returns a media type in lower case, without its parameters.
+func Essence(mediaType string) string {
+	mediaType, _, _ = strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}

@@ -23,6 +23,22 @@ func Origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
 // Display returns a URL without its user and query, which can hold a secret.
 func Display(u *url.URL) string { return Origin(u) + u.EscapedPath() }
 
+// MissingBasePath returns the path of the document's server if a base URL lacks
+// it, and otherwise "".
+func (c *Catalog) MissingBasePath(base *url.URL) string {
+	server := c.Server
+	_, afterScheme, isAbsolute := strings.Cut(server, "//")
+	if isAbsolute {
+		_, server, _ = strings.Cut(afterScheme, "/")
+	}
+	path, _ := SplitPath(server)
+	path = strings.TrimSuffix(path, "/")
+	if strings.Contains(path, "{") || strings.HasPrefix(path, "/.") || strings.Contains(base.EscapedPath()+"/", path+"/") {
+		return ""
+	}
+	return path
+}
+
 // SameOrigin reports whether two URLs share scheme, host and port.
 func SameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)

@@ -51,6 +51,9 @@ func (op *operation) unbindable() string {
 		if p.Slashes {
 			return "the client would escape the slashes in " + p.Name
 		}
+		if !p.Required && p.Default == nil {
+			return "the client cannot leave out " + p.Name
+		}
 		if !p.exact() {
 			return "the client would not write " + p.Name + " exactly"
 		}

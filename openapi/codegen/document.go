@@ -113,6 +113,7 @@ func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 	for _, key := range []string{"paths", "x-ms-paths"} {
 		doc.Root.Get(key).Delete(func(m tree.Member) bool { return !used[m.Value] })
 	}
+	doc.KeepRemoved(operations)
 	doc.Root.Get("x-mcp", "compounds").Delete(dropped)
 	doc.Root.Remove("webhooks", "x-webhooks")
 	sweep(doc, before)

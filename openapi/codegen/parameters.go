@@ -37,7 +37,7 @@ func (api *typedAPI) addParameters(op *operation, source spec.Operation) {
 			node = nodes[i]
 		}
 		p := parameter{Arg: arg, spec: &openapi3.Parameter{
-			Name: arg.Wire, In: string(arg.In), Required: arg.Required || node.Get("required").True(),
+			Name: arg.Wire, In: string(arg.In), Required: arg.Required || arg.In == catalog.Path || node.Get("required").True(),
 			Description: comment(schema.Tidy(node.Get("description").Str())),
 		}}
 		switch {

@@ -8,9 +8,7 @@
 package jsonschema
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -59,24 +57,6 @@ type Limit struct {
 	Value  float64
 }
 
-// A Pattern is a regular expression that is compiled when it is first used.
-type Pattern struct {
-	Text    string
-	compile func() (*regexp.Regexp, error)
-}
-
-func newPattern(text string) *Pattern {
-	compile := func() (*regexp.Regexp, error) { return regexp.Compile(text) }
-	return &Pattern{Text: text, compile: sync.OnceValues(compile)}
-}
-
-// Allows reports whether the text matches. A pattern that Go cannot compile
-// allows any text.
-func (p *Pattern) Allows(text string) bool {
-	compiled, err := p.compile()
-	return err != nil || compiled.MatchString(text)
-}
-
 // Add declares a property.
 func (s *Schema) Add(name string, value *Schema) {
 	if s.Properties == nil {
@@ -88,6 +68,14 @@ func (s *Schema) Add(name string, value *Schema) {
 
 // Takes reports whether the schema names the type.
 func (s *Schema) Takes(kind string) bool { return s != nil && slices.Contains(s.Types, kind) }
+
+// Suggests is Takes, except that properties or items stand in for a missing type.
+func (s *Schema) Suggests(kind string) bool {
+	if s == nil || s.Types != nil {
+		return s.Takes(kind)
+	}
+	return kind == "object" && s.Properties != nil || kind == "array" && s.Items != nil
+}
 
 // Allows reports whether the schema's types leave room for this one.
 func (s *Schema) Allows(kind string) bool {

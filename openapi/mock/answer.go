@@ -44,7 +44,7 @@ func (a answer) write(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		_, _ = io.WriteString(w, chunk) // fails only once the client has gone
-		if essence(a.mediaType) == eventStream {
+		if catalog.Essence(a.mediaType) == eventStream {
 			_ = http.NewResponseController(w).Flush()
 		}
 	}
@@ -84,7 +84,7 @@ func (a *api) offers(tool *catalog.Tool, source spec.Operation) []offer {
 			build := func() answer {
 				return answer{status: status, header: a.headers(response.Value, status), mediaType: m.name, chunks: m.chunks(tool.Detail().Stream)}
 			}
-			offers = append(offers, offer{mediaType: essence(m.name), rule: sync.OnceValue(m.rule), answer: sync.OnceValue(build)})
+			offers = append(offers, offer{mediaType: catalog.Essence(m.name), rule: sync.OnceValue(m.rule), answer: sync.OnceValue(build)})
 		}
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int { return a.rank() - b.rank() })
@@ -111,7 +111,7 @@ func choose(offers []offer, accept string) offer {
 	for _, o := range offers {
 		quality, closeness := 0.0, 0
 		for entry := range strings.SplitSeq(accept, ",") {
-			if c := covers(essence(entry), o.mediaType); c > closeness {
+			if c := covers(catalog.Essence(entry), o.mediaType); c > closeness {
 				_, parameters, _ := mime.ParseMediaType(entry)
 				quality, _ = strconv.ParseFloat(cmp.Or(parameters["q"], "1"), 64)
 				closeness = c

@@ -9,9 +9,14 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,12 +29,18 @@ type content struct {
 	rule
 }
 
-func (a *api) contents(body *tree.Node) []content {
+func (a *api) contents(tool *catalog.Tool, body *tree.Node) []content {
 	var contents []content
 	for _, entry := range body.Get("content").Members() {
 		node := a.doc.Follow(entry.Value)
 		source := cmp.Or(node.Get("schema"), listOf(node.Get("itemSchema")))
-		contents = append(contents, content{mediaType: essence(entry.Key), node: node, rule: newRule(a.schemas, source)})
+		contents = append(contents, content{mediaType: catalog.Essence(entry.Key), node: node, rule: newRule(a.schemas, source)})
+	}
+	// A binary field of another media type is sent as multipart.
+	const upload = "multipart/form-data"
+	isUpload := func(c content) bool { return covers(c.mediaType, upload) > 0 }
+	if tool.Detail().Body.OfType(upload) != nil && contents != nil && !slices.ContainsFunc(contents, isUpload) {
+		contents = append(contents, content{mediaType: upload, rule: contents[0].rule})
 	}
 	return contents
 }
@@ -39,12 +50,6 @@ func listOf(item *tree.Node) *tree.Node {
 		return nil
 	}
 	return tree.Raw(`{"type":"array"}`).Set("items", item)
-}
-
-// essence returns a media type without its parameters.
-func essence(mediaType string) string {
-	mediaType, _, _ = strings.Cut(mediaType, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
 // covers says how closely a media range names a type; 0 if it does not.
@@ -66,7 +71,7 @@ func covers(mediaRange, mediaType string) int {
 
 // readBody checks the body, and returns its value if it has one.
 func (c *call) readBody(contentType, body string) *tree.Node {
-	mediaType := essence(contentType)
+	mediaType := catalog.Essence(contentType)
 	format := catalog.FormatOf(mediaType)
 	if c.bodies == nil || body == "" && (!c.bodyRequired || mediaType == "" || format == catalog.JSON) {
 		if c.bodies != nil && c.bodyRequired {
@@ -93,15 +98,40 @@ func (c *call) readBody(contentType, body string) *tree.Node {
 	case err != nil:
 		c.fail("body", err.Error())
 	case value == nil:
-	case format == catalog.JSON || format == catalog.JSONLines:
-		c.report(chosen.check.Check(string(value.JSON()), "body"))
+	case mediaType == catalog.JSONPatch && c.tool.Method == http.MethodPatch && value.Kind() == tree.Array:
+		c.report(jsonPatch().Check(value.String(), "body"))
 	default:
-		mended, problems := chosen.best([]*tree.Node{value}, "body")
-		c.report(problems)
-		return mended
+		return c.checkBody(chosen, mediaType, value)
 	}
 	return value
 }
+
+// jsonPatch replaces the document's schema of a JSON Patch, which is seldom right.
+var jsonPatch = sync.OnceValue(func() *validate.Schema {
+	return validate.Compile([]byte(`{"items":{"type":"object"}}`))
+})
+
+// checkBody returns the value with a form's numbers and booleans unquoted.
+func (c *call) checkBody(chosen content, mediaType string, value *tree.Node) *tree.Node {
+	format := catalog.FormatOf(mediaType)
+	form := c.tool.Detail().Body.OfType(mediaType)
+	leniency := validate.Leniency{
+		Mend:    format != catalog.JSON && format != catalog.JSONLines,
+		Partial: form != nil && form.Partial && value.Kind() == tree.Object,
+	}
+	if leniency.Partial && !chosen.shape.Resolve().Allows("object") {
+		return value
+	}
+	if format == catalog.Multipart {
+		leniency.Accepts = func(v gjson.Result) bool { return v.Str == uploaded }
+	}
+	mended, problems := chosen.check.Run(string(value.JSON()), "body", leniency)
+	c.report(problems)
+	return tree.Raw(mended)
+}
+
+// uploaded stands for the content of a file, which fits a field of any type.
+const uploaded = "(an uploaded file)"
 
 // parse returns nil for a body that its schema cannot be held against.
 func (c content) parse(contentType, body string) (*tree.Node, error) {
@@ -109,7 +139,7 @@ func (c content) parse(contentType, body string) (*tree.Node, error) {
 	case c.binary:
 	case format == catalog.JSON:
 		return parseJSON(body)
-	case format == catalog.JSONLines && c.shape.Allows("array") && !c.shape.Takes("object"):
+	case format == catalog.JSONLines && c.shape.Allows("array") && !c.shape.Suggests("object"):
 		list := tree.NewArray()
 		for _, line := range strings.FieldsFunc(body, func(c rune) bool { return c == '\n' || c == '\r' || c == '\x1e' }) {
 			value, err := parseJSON(line)
@@ -121,7 +151,7 @@ func (c content) parse(contentType, body string) (*tree.Node, error) {
 		return list, nil
 	case format == catalog.Form && takes(c.shape, "object"):
 		return c.object(parseForm(body, "&", unescapeQuery)), nil
-	case essence(contentType) == "multipart/form-data" && takes(c.shape, "object"):
+	case catalog.Essence(contentType) == "multipart/form-data" && takes(c.shape, "object"):
 		f, err := parseMultipart(contentType, body)
 		if err != nil {
 			return nil, fmt.Errorf("is not valid multipart: %w", err)
@@ -160,6 +190,9 @@ func parseMultipart(contentType, body string) (form, error) {
 		}
 		if part.FormName() == "" {
 			return f, errors.New("a part has no name")
+		}
+		if part.FileName() != "" {
+			data = []byte(uploaded)
 		}
 		f.pairs = append(f.pairs, pair{part.FormName(), string(data)})
 	}

@@ -35,7 +35,7 @@ var images = map[string]string{
 // concrete replaces a range, or an image type that is not at hand, by a type
 // that can be sent.
 func (m media) concrete() media {
-	name := essence(m.name)
+	name := catalog.Essence(m.name)
 	switch {
 	case name == "image/jpg":
 		m.name = "image/jpeg"
@@ -103,7 +103,7 @@ func (m media) value() *tree.Node {
 }
 
 func (m media) chunks(stream *catalog.Stream) []string {
-	name := essence(m.name)
+	name := catalog.Essence(m.name)
 	switch {
 	case name == "":
 		return nil

@@ -120,7 +120,7 @@ func (a *api) prepare(tool *catalog.Tool) *operation {
 		}
 		source := a.operations[tool.Route()]
 		body := a.doc.Follow(source.Node.Get("requestBody"))
-		a.prepared[tool] = &operation{tool, a.parameters(tool, source), a.contents(body), body.Get("required").True(), a.offers(tool, source)}
+		a.prepared[tool] = &operation{tool, a.parameters(tool, source), a.contents(tool, body), body.Get("required").True(), a.offers(tool, source)}
 	}
 	return a.prepared[tool]
 }

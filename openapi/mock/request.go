@@ -48,8 +48,10 @@ func (a *api) parameters(tool *catalog.Tool, source spec.Operation) []parameter 
 		} else if shape == nil && node.Get("type") != nil { // Swagger 2.0's habit
 			shape = node
 		}
-		arg.Required = arg.Required || node.Get("required").True()
-		parameters = append(parameters, parameter{Arg: arg, rule: newRule(a.schemas, shape), allowEmpty: node.Get("allowEmptyValue").True()})
+		p := parameter{Arg: arg, rule: newRule(a.schemas, shape), allowEmpty: node.Get("allowEmptyValue").True()}
+		// A default makes an argument optional for the bridge, which then sends it.
+		p.Required = arg.Required || arg.Default != nil && node.Get("required").True()
+		parameters = append(parameters, p)
 	}
 	return parameters
 }
@@ -62,7 +64,10 @@ func (op *operation) check(r *http.Request, variables map[string]string, body st
 		var readings []*tree.Node
 		switch p.In {
 		case catalog.Path:
-			readings = p.fromPath(variables[p.Wire])
+			value, isPresent := variables[p.Wire]
+			if isPresent {
+				readings = p.fromPath(value)
+			}
 		case catalog.Header:
 			readings = p.fromHeader(r.Header.Values(p.Wire))
 		case catalog.Cookie:

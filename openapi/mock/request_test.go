@@ -64,7 +64,9 @@ func TestParameterStyles(t *testing.T) {
 		if got := try(strings.ReplaceAll(c.sent, "1", "z")); !strings.HasPrefix(got, "422 ") || !strings.Contains(got, "must") {
 			t.Errorf("%s: a bad value gave %s", c.parameter, got)
 		}
-		if got := try(""); path == "/a" && !strings.Contains(got, "p: is required") {
+		// An object of optional parameters can be left out.
+		isBundle := !strings.HasPrefix(c.sent, "?p") && strings.Contains(c.parameter, "{properties")
+		if got := try(""); path == "/a" && !isBundle && !strings.Contains(got, "p: is required") {
 			t.Errorf("%s: no value gave %s", c.parameter, got)
 		}
 	}

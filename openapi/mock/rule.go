@@ -44,7 +44,7 @@ func (r rule) best(readings []*tree.Node, label string) (*tree.Node, []validate.
 // takes reports whether the schema or one of its branches names such a type.
 func takes(s *jsonschema.Schema, kinds ...string) bool {
 	return slices.ContainsFunc(s.Forms(), func(form *jsonschema.Schema) bool {
-		return slices.ContainsFunc(kinds, form.Takes)
+		return slices.ContainsFunc(kinds, form.Suggests)
 	})
 }
 

@@ -25,6 +25,9 @@ type inventor struct {
 func (v inventor) value(schema gjson.Result, depth int) any {
 	s := schema.Map()
 	kinds := slices.DeleteFunc(s["type"].Array(), func(kind gjson.Result) bool { return kind.Str == "null" })
+	if len(kinds) == 0 && s["items"].Exists() {
+		kinds = gjson.Parse(`"array"`).Array()
+	}
 	switch {
 	case depth > 12:
 		return nil
@@ -38,7 +41,7 @@ func (v inventor) value(schema gjson.Result, depth int) any {
 			return v.object(s, fields, depth)
 		}
 		return branch
-	case len(kinds) == 0 && s["required"].Exists():
+	case len(kinds) == 0 && (s["required"].Exists() || s["properties"].Exists()):
 		return v.object(s, nil, depth)
 	case len(kinds) == 0:
 		return v.text(s)
@@ -95,7 +98,7 @@ func (v inventor) object(s map[string]gjson.Result, fields map[string]any, depth
 		names = append(names, name.Str)
 	}
 	for name := range s["properties"].ForEach {
-		if depth < v.optional && name.Str != "_fields" && name.Str != "_offset" || len(names) < int(s["minProperties"].Int()) {
+		if depth < v.optional && !slices.Contains([]string{"_fields", "_offset", "_content_type"}, name.Str) || len(names) < int(s["minProperties"].Int()) {
 			names = append(names, name.Str)
 		}
 	}

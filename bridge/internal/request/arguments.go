@@ -24,7 +24,19 @@ type Rules struct {
 	Input []byte
 	// Write adds the checks that keep a write from losing data or growing wider.
 	Write bool
+	// Method is set for an operation, which also takes _content_type and _unchecked.
+	Method string
+	// Waivable lets _unchecked waive the document's checks.
+	Waivable bool
+	// Reserved holds the names that a credential or the address fills.
+	Reserved []string
 }
+
+// The bridge's own arguments that bear on the request.
+const (
+	ContentTypeArgument = "_content_type"
+	UncheckedArgument   = "_unchecked"
+)
 
 // A Checker holds one tool's compiled rules, and is safe for concurrent use.
 type Checker struct {
@@ -35,6 +47,8 @@ type Checker struct {
 	renamed map[string]bool
 	schema  *validate.Schema
 	guards  []*validate.Schema
+	// isBodyGuarded keeps the body from being given in a way that a guard would not see.
+	isBodyGuarded bool
 }
 
 // NewChecker compiles the rules.
@@ -54,8 +68,16 @@ func NewChecker(rules Rules) *Checker {
 		if arg.Guard != nil {
 			c.guards[i] = validate.Compile(arg.Guard)
 		}
+		c.isBodyGuarded = c.isBodyGuarded || arg.GuardsBody()
 	}
 	return c
+}
+
+// Strict returns a checker for which _unchecked is off.
+func (c *Checker) Strict() *Checker {
+	strict := *c
+	strict.Waivable = false
+	return &strict
 }
 
 // Check returns the arguments, mended and with their defaults, or one error
@@ -65,34 +87,39 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 	if err != nil {
 		return nil, err
 	}
-	var problems []string
-	var extra Values
-	values := make(Values, len(c.Args))
-	hasBody := c.Body != nil && c.Body.Required
+	in := inspection{Checker: c, values: make(Values, len(c.Args))}
+	for i := range c.Args {
+		in.values[i].Arg = &c.Args[i]
+	}
+	var undeclared Values
 	for key, value := range given.ForEach {
 		i, known := c.index[key.Str]
 		switch {
 		case known:
-			values[i].JSON = value
-			hasBody = hasBody || c.Args[i].In == catalog.BodyField
-		case c.Body != nil && c.Body.Open && !c.renamed[key.Str]:
-			extra, hasBody = append(extra, Value{&catalog.Arg{Name: key.Str, Wire: key.Str, In: catalog.BodyField}, value}), true
-		case len(problems) < maxProblems:
-			problems = append(problems, fmt.Sprintf("%.80s: unknown argument%s", key.Str, validate.Suggest(key.Str, c.names())))
+			in.values[i].JSON = value
+		case c.Method != "" && key.Str == UncheckedArgument:
+			in.readUnchecked(value)
+		case c.Method != "" && key.Str == ContentTypeArgument:
+			in.contentType = value
+		default:
+			undeclared = append(undeclared, Value{Arg: &catalog.Arg{Name: key.Str, Wire: key.Str}, JSON: value})
 		}
 	}
-	values = append(values, extra...)
-	for i := range values {
-		var guard *validate.Schema
-		if i < len(c.Args) {
-			values[i].Arg, guard = &c.Args[i], c.guards[i]
-		}
-		problems = append(problems, c.check(&values[i], guard, hasBody)...)
+	in.readContentType()
+	for _, v := range undeclared {
+		in.place(v)
 	}
-	if problems != nil {
-		return nil, errors.New("invalid arguments; nothing was sent:\n- " + strings.Join(problems[:min(len(problems), maxProblems)], "\n- "))
+	in.surveyBody()
+	for i := range in.values {
+		in.check(i)
 	}
-	return slices.DeleteFunc(values, func(v Value) bool { return !v.JSON.Exists() }), nil
+	if in.problems != nil {
+		return nil, in.refusal()
+	}
+	if in.asked != nil {
+		in.values = append(in.values, Value{Arg: &catalog.Arg{Name: ContentTypeArgument}, JSON: in.contentType})
+	}
+	return slices.DeleteFunc(in.values, func(v Value) bool { return !v.JSON.Exists() }), nil
 }
 
 const maxProblems = 50
@@ -129,56 +156,6 @@ func compact(value []byte) (gjson.Result, error) {
 		return gjson.Result{}, errors.New("not valid JSON: " + strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return gjson.ParseBytes(value), nil
-}
-
-// check mends one value in place and returns its problems.
-func (c *Checker) check(v *Value, guard *validate.Schema, hasBody bool) []string {
-	schema := c.schema.Property(v.Name)
-	parameter := v.In.IsParameter()
-	if v.JSON.Raw == "null" && (parameter || v.In != catalog.BodyField && !schema.Takes("null")) {
-		v.JSON = gjson.Result{}
-	}
-	given := v.JSON.Exists()
-	switch {
-	case given:
-	case v.Default != nil:
-		v.JSON = gjson.ParseBytes(v.Default)
-	case v.Required && (v.In != catalog.BodyField || hasBody):
-		return []string{v.Name + ": " + schema.Missing()}
-	default:
-		return nil
-	}
-	mended, problems := schema.Mend(v.JSON.Raw, v.Name)
-	if problems != nil && parameter {
-		// In a URL or a header, 7 and "7" are the same text.
-		if quoted, left := schema.Mend(asStrings(v.JSON), v.Name); left == nil || schema.Takes("string") {
-			mended, problems = quoted, left
-		}
-	}
-	if mended != v.JSON.Raw {
-		var err error
-		if v.JSON, err = compact([]byte(mended)); err != nil {
-			return []string{v.Name + ": " + err.Error()}
-		}
-	}
-	if refused := guard.Check(mended, v.Name); refused != nil {
-		problems = refused
-		if v.Message != "" {
-			return []string{v.Name + ": " + v.Message}
-		}
-	}
-	var lines []string
-	for _, p := range problems {
-		lines = append(lines, p.String())
-	}
-	reason := unsendable(*v)
-	if reason == "" && c.Write && given {
-		reason = unfitForWrite(*v)
-	}
-	if lines == nil && reason != "" {
-		return []string{v.Name + ": " + reason}
-	}
-	return lines
 }
 
 // asStrings quotes a number or boolean, or those in an array.

@@ -17,67 +17,87 @@ type encoded struct {
 	data      []byte
 }
 
-func encodeBody(body *catalog.Body, values Values, files string) (encoded, error) {
-	if body == nil {
-		return encoded{}, nil
-	}
+func encodeBody(tool *catalog.Tool, values Values, files string) (encoded, error) {
+	declared := tool.Detail().Body
 	whole := bodyValue(values)
-	if !whole.Exists() && !body.Required {
+	form := chooseForm(tool.Method, declared, whole, values)
+	if !whole.Exists() && (declared == nil || !declared.Required && !declared.SendsEmpty) {
 		return encoded{}, nil
 	}
 	if !whole.Exists() {
-		whole = gjson.Parse("{}")
+		whole = emptyBody(form)
 	}
-	if body.TakesList() && whole.IsArray() {
-		return encodeMultipart(body, Values{{&catalog.Arg{}, whole}}, files)
-	}
-	if body.Format == catalog.Form || body.Format == catalog.Multipart {
-		if !whole.IsObject() {
-			return encoded{}, errors.New("body: must be an object, whose keys become the form's fields")
-		} else if tooLarge(whole, 0) {
-			return encoded{}, fmt.Errorf("body: %w", errFormTooLarge)
+	switch {
+	case form.Format == catalog.Multipart:
+		return encodeMultipart(form, whole, files)
+	case form.Format == catalog.Form:
+		err := checkForm(whole)
+		if err != nil {
+			return encoded{}, err
 		}
+		return encoded{mediaType: form.MediaType, data: []byte(encodeForm(fieldsOf(whole), form.Encodings))}, nil
+	case form.Format == catalog.JSONLines:
+		return encoded{mediaType: form.MediaType, data: encodeLines(whole, form.MediaType)}, nil
+	case isSentAsJSON(form, whole):
+		return encoded{mediaType: form.MediaType, data: []byte(whole.Raw)}, nil
 	}
-	switch body.Format {
-	case catalog.JSON:
-		return encoded{body.MediaType, []byte(whole.Raw)}, nil
-	case catalog.JSONLines:
-		return encoded{body.MediaType, encodeLines(whole, body.MediaType)}, nil
-	case catalog.Form:
-		return encoded{body.MediaType, []byte(encodeForm(fieldsOf(whole), body.Encodings))}, nil
-	case catalog.Multipart:
-		return encodeMultipart(body, fieldsOf(whole), files)
-	case catalog.Text, catalog.Binary:
-	}
-	f, err := readFile(whole, body.MediaType, files)
+	f, err := readFile(whole, form.MediaType, files)
 	if err != nil {
 		return encoded{}, fmt.Errorf("body: %w", err)
 	}
-	return encoded{f.mediaType, f.data}, nil
+	return encoded{mediaType: f.mediaType, data: f.data}, nil
 }
 
-// bodyValue returns the argument "body", or else the fields as one object.
+func emptyBody(form *catalog.Body) gjson.Result {
+	if takesFields(form) {
+		return gjson.Parse("{}")
+	}
+	return gjson.Parse(`""`)
+}
+
+// isSentAsJSON takes a string for YAML's own text, and a structure for JSON, which is YAML too.
+func isSentAsJSON(form *catalog.Body, whole gjson.Result) bool {
+	if !isYAML(form) || form.Format == catalog.Binary {
+		return form.Format == catalog.JSON
+	}
+	return whole.Type != gjson.String && (form.Format == catalog.JSON || !describesFile(whole))
+}
+
+func checkForm(whole gjson.Result) error {
+	if !whole.IsObject() {
+		return errors.New("body: must be an object, whose keys become the form's fields")
+	}
+	if tooLarge(whole, 0) {
+		return fmt.Errorf("body: %w", errFormTooLarge)
+	}
+	return nil
+}
+
+// bodyValue returns the argument "body" with any fields beside it, or else the
+// fields as one object.
 func bodyValue(values Values) gjson.Result {
-	fields := tree.NewObject()
+	var whole *tree.Node
 	for _, v := range values {
-		switch v.In {
-		case catalog.WholeBody:
-			return v.JSON
-		case catalog.BodyField:
-			fields.Set(v.Wire, tree.Raw(v.JSON.Raw))
-		default:
+		if v.In == catalog.WholeBody {
+			whole = tree.Raw(v.JSON.Raw)
 		}
 	}
-	if fields.Members() == nil {
-		return gjson.Result{}
+	for _, v := range values {
+		if v.In != catalog.BodyField {
+			continue
+		}
+		if whole == nil {
+			whole = tree.NewObject()
+		}
+		whole.Set(v.Wire, tree.Raw(v.JSON.Raw))
 	}
-	return gjson.Parse(fields.String())
+	return gjson.Parse(whole.String())
 }
 
 func fieldsOf(whole gjson.Result) Values {
 	var fields Values
 	for key, value := range whole.ForEach {
-		fields = append(fields, Value{&catalog.Arg{Wire: key.Str}, value})
+		fields = append(fields, Value{Arg: &catalog.Arg{Wire: key.Str}, JSON: value})
 	}
 	return fields
 }
@@ -114,7 +134,7 @@ func encodeForm(fields Values, encodings map[string]catalog.Encoding) string {
 			continue
 		}
 		for _, item := range items(field.JSON, field.Encoding) {
-			all = append(all, pair{escapeQuery(field.Wire), escapeQuery(asMedia(Value{field.Arg, item}))})
+			all = append(all, pair{escapeQuery(field.Wire), escapeQuery(asMedia(Value{Arg: field.Arg, JSON: item}))})
 		}
 	}
 	return join(all, "&")

@@ -72,6 +72,31 @@ func describesFile(v gjson.Result) bool {
 	return false
 }
 
+// isFileObject reports an object that has a file's content and no foreign key.
+func isFileObject(v gjson.Result) bool {
+	if !v.IsObject() || !describesFile(v) {
+		return false
+	}
+	for key, value := range v.ForEach {
+		isFileKey := isSource(key.Str) || key.Str == "filename" || key.Str == "content_type"
+		if !isFileKey || value.Type == gjson.JSON {
+			return false
+		}
+	}
+	return true
+}
+
+// isNamedFile reports a value that is a file whatever its field's type.
+func isNamedFile(v gjson.Result) bool { return isFileObject(v) && v.Get("filename").Str != "" }
+
+// isFilePart reports whether one value of a multipart field is a file.
+func isFilePart(v gjson.Result, e catalog.Encoding) bool {
+	if e.File {
+		return v.Type != gjson.Null && (!e.Mixed || describesFile(v))
+	}
+	return !e.Structured && isNamedFile(v)
+}
+
 // describe takes the name and type from a file's object, and returns the key
 // that gives the content, with its value.
 func (f *file) describe(v gjson.Result) (source, content string, err error) {
@@ -85,7 +110,7 @@ func (f *file) describe(v gjson.Result) (source, content string, err error) {
 			f.name = text(value)
 		case key.Str == "content_type":
 			f.mediaType = text(value)
-			if _, _, err := mime.ParseMediaType(f.mediaType); err != nil || strings.ContainsAny(f.mediaType, "\r\n") {
+			if !isMediaType(f.mediaType) {
 				return "", "", fmt.Errorf("content_type: %.80q is not a media type", f.mediaType)
 			}
 		default:

@@ -19,7 +19,7 @@ import (
 // only inside the folder files, which may be "".
 func Build(tool *catalog.Tool, server *url.URL, values Values, files string) (*http.Request, error) {
 	detail := tool.Detail()
-	body, err := encodeBody(detail.Body, values, files)
+	body, err := encodeBody(tool, values, files)
 	if err != nil {
 		return nil, err
 	}
@@ -27,9 +27,13 @@ func Build(tool *catalog.Tool, server *url.URL, values Values, files string) (*h
 		values = slices.DeleteFunc(slices.Clone(values), isUndefined)
 	}
 	base := strings.TrimSuffix(catalog.Display(server), "/")
-	r, rest := typed(detail.Bind, base+"/", values, body)
+	bind := detail.Bind
+	if detail.Body == nil && body.data != nil { // The typed client has no place for it.
+		bind = nil
+	}
+	r, rest := typed(bind, base+"/", values, body)
 	if r == nil {
-		if r, err = http.NewRequest(tool.Method, base+expandPath(tool.Path, values), body.reader()); err != nil {
+		if r, err = http.NewRequest(tool.Method, base+ExpandPath(tool.Path, values), body.reader()); err != nil {
 			return nil, err
 		}
 	}
@@ -53,6 +57,9 @@ func typed(bind catalog.Binding, server string, values Values, body encoded) (*h
 	}
 	call := catalog.Call{Server: server, ContentType: body.mediaType, Body: body.reader(), Values: map[string]json.RawMessage{}}
 	for _, v := range values {
+		if v.Waived && v.In.IsParameter() {
+			return nil, values
+		}
 		call.Values[v.Name] = json.RawMessage(v.JSON.Raw)
 	}
 	r, err := bind(&call)
@@ -69,29 +76,37 @@ func (e encoded) reader() io.Reader {
 	return bytes.NewReader(e.data)
 }
 
-func expandPath(template string, values Values) string {
+// ExpandPath returns the escaped path that a tool's template and values make.
+func ExpandPath(template string, values Values) string {
 	template, _ = catalog.SplitPath(template)
-	var b strings.Builder
+	path := ""
 	for {
 		before, rest, _ := strings.Cut(template, "{")
 		name, after, closed := strings.Cut(rest, "}")
 		if !closed {
-			return b.String() + escapeLiteralPath(template)
+			return cmp.Or(path+escapeLiteralPath(template), "/")
 		}
 		template = after
-		b.WriteString(escapeLiteralPath(before))
-		for _, v := range values {
-			switch {
-			case v.In != catalog.Path || v.Wire != name:
-			case v.Slashes && strings.HasSuffix(before, "/"):
-				b.WriteString(strings.TrimPrefix(inline(v, escapeSegments), "/"))
-			case v.Slashes:
-				b.WriteString(inline(v, escapeSegments))
-			default:
-				b.WriteString(inline(v, url.PathEscape))
-			}
+		path += escapeLiteralPath(before)
+		i := slices.IndexFunc(values, func(v Value) bool { return v.In == catalog.Path && v.Wire == name })
+		switch {
+		case i < 0: // An optional last segment goes with its slash.
+			path = strings.TrimSuffix(path, "/")
+		case values[i].Slashes && strings.HasSuffix(before, "/"):
+			path += strings.TrimPrefix(segments(values[i]), "/")
+		case values[i].Slashes:
+			path += segments(values[i])
+		default:
+			path += inline(values[i], url.PathEscape)
 		}
 	}
+}
+
+func segments(v Value) string {
+	if v.JSON.IsArray() && v.Explode && v.Style == "simple" {
+		return joinEscaped(flatten(v.JSON), "/", url.PathEscape)
+	}
+	return inline(v, escapeSegments)
 }
 
 func addParameters(r *http.Request, values Values) {
@@ -133,7 +148,7 @@ func wholeQuery(v Value) string {
 	case catalog.FormatOf(v.MediaType) != catalog.Form:
 		return escapeQuery(asMedia(v))
 	case v.JSON.IsObject():
-		return encodeForm(slices.DeleteFunc(fieldsOf(v.JSON), func(field Value) bool { return field.JSON.Type == gjson.Null }), nil)
+		return encodeForm(slices.DeleteFunc(fieldsOf(v.JSON), func(field Value) bool { return field.JSON.Type == gjson.Null }), v.Fields)
 	}
 	return escapeWholeQuery(strings.TrimPrefix(text(v.JSON), "?"))
 }

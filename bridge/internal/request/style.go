@@ -107,7 +107,7 @@ func appendDeep(all []pair, name string, v Value, escapeName, escape escaper) []
 		if v.JSON.IsArray() {
 			key.Str = strconv.Itoa(int(key.Num))
 		}
-		all = appendDeep(all, name+"["+key.Str+"]", Value{v.Arg, member}, escapeName, escape)
+		all = appendDeep(all, name+"["+key.Str+"]", Value{Arg: v.Arg, JSON: member}, escapeName, escape)
 	}
 	return all
 }

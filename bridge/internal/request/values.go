@@ -11,9 +11,11 @@ import (
 type Value struct {
 	*catalog.Arg
 	JSON gjson.Result
+	// Waived marks a value that only _unchecked let through.
+	Waived bool
 }
 
-// Values are in the order of the catalog, with undeclared body fields last.
+// Values are in the order of the catalog, with undeclared arguments last.
 type Values []Value
 
 // Get returns the named argument's value, which may not exist.

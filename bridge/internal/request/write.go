@@ -7,18 +7,31 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// unfitForWrite says why a write would do harm with a value.
-func unfitForWrite(v Value) string {
+// checkWrite records the harm that a write would do with a value.
+func (in *inspection) checkWrite(v Value) {
 	if secret.HoldsMask(v.JSON.Raw) {
-		return "it holds " + secret.Masked + ", which stands for a secret in an answer and would overwrite it; leave that field out"
+		in.object(v.Name, "it holds "+secret.Masked+", which stands for a secret in an answer and would overwrite it; leave that field out")
 	}
 	if !v.In.IsParameter() || !isEmptyFilter(v) {
-		return ""
+		return
 	}
+	reason := "an empty list or object would not narrow this write; give a value, or leave it out if no filter is meant"
 	if v.Required {
-		return "an empty list or object would not narrow this write; give at least one value"
+		reason = "an empty list or object would not narrow this write; give at least one value"
 	}
-	return "an empty list or object would not narrow this write; give a value, or leave it out if no filter is meant"
+	if isSentEmpty(v) && isWaivable(v.Arg) {
+		in.object(v.Name, reason)
+	} else {
+		in.refuse(v.Name, reason)
+	}
+}
+
+// isSentEmpty reports an empty filter that reaches the API, which can then judge it.
+func isSentEmpty(v Value) bool {
+	if catalog.FormatOf(v.MediaType) == catalog.JSON {
+		return true
+	}
+	return v.Style != "" && v.Style != "deepObject" && flatten(v.JSON) == nil && !isUndefined(v)
 }
 
 // isEmptyFilter reports a parameter, or a part of one, that says nothing.

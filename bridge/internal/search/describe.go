@@ -34,6 +34,7 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 	if detail.Description != "" {
 		text += "\n" + clip.Within(detail.Description, maxDescription)
 	}
+	text += contentTypes(detail.Body)
 	var hints []string
 	if len(detail.Description) > maxDescription {
 		hints = append(hints, `"description"`)
@@ -54,6 +55,15 @@ func Describe(t *catalog.Tool, part string) (string, error) {
 		hints = append(hints, example(jsonschema.Parse(t.Shapes().Input), tree.Path{tree.Key("input")}))
 	}
 	return text + "\nInput: " + input + response + hint(hints...), nil
+}
+
+func contentTypes(body *catalog.Body) string {
+	types := body.MediaTypes()
+	isRange := func(mediaType string) bool { return strings.Contains(mediaType, "*") }
+	if len(slices.DeleteFunc(slices.Clone(types), isRange)) < 2 {
+		return ""
+	}
+	return "\nThe value decides the body's type, or _content_type does: " + joinWithin(types, maxPart)
 }
 
 func hint(parts ...string) string {

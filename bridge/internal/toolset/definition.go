@@ -2,7 +2,9 @@ package toolset
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -57,8 +59,10 @@ func (s *Toolset) prepare(t *catalog.Tool) prepared {
 	}
 	schema := tree.Raw(string(detail.Input))
 	var args []catalog.Arg
+	var supplied []string
 	for _, arg := range detail.Args {
 		if s.supplies(arg, detail) {
+			supplied = append(supplied, arg.Name, arg.Wire)
 			schema.Get("properties").Remove(arg.Name)
 			schema.Get("required").Delete(func(name tree.Member) bool { return name.Value.Str() == arg.Name })
 		} else {
@@ -73,17 +77,36 @@ func (s *Toolset) prepare(t *catalog.Tool) prepared {
 			schema.Ensure("properties").Set(own.Key, own.Value)
 		}
 	}
-	rules := request.Rules{Args: args, Body: detail.Body, Input: []byte(schema.String()), Write: !t.ReadOnly}
+	rules := request.Rules{Args: args, Body: detail.Body, Input: []byte(schema.String()), Write: !t.ReadOnly, Method: t.Method, Waivable: detail.Waivable}
 	// A write takes _fields too, but listing that would cost more than it saves.
 	listed := input
 	if t.ReadOnly {
 		listed = rules.Input
 	}
-	return prepared{
-		definition: s.define(t, listed),
-		input:      input,
-		checker:    sync.OnceValue(func() *request.Checker { return request.NewChecker(rules) }),
+	newChecker := func() *request.Checker {
+		rules.Reserved = append(s.reservedNames(t), supplied...)
+		return request.NewChecker(rules)
 	}
+	return prepared{
+		definition: s.define(t, withContentTypes(listed, detail)),
+		input:      input,
+		checker:    sync.OnceValue(newChecker),
+	}
+}
+
+// reservedNames lists what credentials fill, and what the address puts in the query.
+func (s *Toolset) reservedNames(t *catalog.Tool) []string {
+	var names []string
+	for _, scheme := range s.Catalog.Schemes {
+		names = append(names, scheme.Key)
+	}
+	_, fixed := catalog.SplitPath(t.Path)
+	server, err := s.API.Server(t.Detail().Server)
+	if err == nil {
+		fixed += "&" + server.RawQuery
+	}
+	query, _ := url.ParseQuery(fixed) // The pairs that can be read are enough.
+	return slices.AppendSeq(names, maps.Keys(query))
 }
 
 // supplies reports a parameter that a credential or a configured header fills.

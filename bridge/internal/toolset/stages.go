@@ -5,9 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/request"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -26,6 +30,9 @@ func (s *Toolset) Find(ctx context.Context, c *call.Call, next call.Handler) (*c
 	if err != nil {
 		return nil, err
 	}
+	if c.Tool.Hash != "" {
+		c.Name = c.Tool.Name
+	}
 	return next(ctx, c)
 }
 
@@ -42,7 +49,11 @@ func (s *Toolset) Check(ctx context.Context, c *call.Call, next call.Handler) (*
 	if c.FollowsJob() {
 		arguments = withParentsHeaders(c)
 	}
-	values, err := s.prepared(c.Tool).checker().Check(arguments)
+	checker := s.prepared(c.Tool).checker()
+	if c.FollowsJob() || isCompoundsPart(c) {
+		checker = checker.Strict()
+	}
+	values, err := checker.Check(arguments)
 	if err != nil {
 		return nil, call.Invalid.Wrap(err)
 	}
@@ -52,6 +63,11 @@ func (s *Toolset) Check(ctx context.Context, c *call.Call, next call.Handler) (*
 		c.Arguments = json.RawMessage(values.Object().String())
 	}
 	return next(ctx, c)
+}
+
+// isCompoundsPart reports a call whose arguments an overlay's author has chosen.
+func isCompoundsPart(c *call.Call) bool {
+	return c.Parent != nil && c.Parent.Tool != nil && c.Parent.Tool.Method == ""
 }
 
 func resumesWrite(c *call.Call) bool {
@@ -79,18 +95,61 @@ func ViewOf(values request.Values) call.View {
 
 // Build is the stage that sets a call's Request.
 func (s *Toolset) Build(ctx context.Context, c *call.Call, next call.Handler) (*call.Answer, error) {
-	if c.Request == nil && c.Tool.Parts == nil {
-		server, err := s.API.Server(c.Tool.Detail().Server)
-		if err != nil {
-			return nil, err
-		}
-		c.Request, err = request.Build(c.Tool, server, c.Values, s.Files)
-		if err != nil {
-			return nil, call.Invalid.Wrap(err)
-		}
+	if c.Request != nil || c.Tool.Parts != nil {
+		return send(ctx, c, next)
 	}
+	server, err := s.API.Server(c.Tool.Detail().Server)
+	if err != nil {
+		return nil, err
+	}
+	err = s.checkRoute(c)
+	if err != nil {
+		return nil, err
+	}
+	c.Request, err = request.Build(c.Tool, server, c.Values, s.Files)
+	if err != nil {
+		return nil, call.Invalid.Wrap(err)
+	}
+	answer, err := send(ctx, c, next)
+	if err != nil {
+		return answer, s.adviseOnBasePath(c, server, err)
+	}
+	if answer != nil {
+		s.hasAnswered.Store(true)
+		noteUnsent(c, answer)
+	}
+	return answer, nil
+}
+
+func send(ctx context.Context, c *call.Call, next call.Handler) (*call.Answer, error) {
 	if c.FollowsJob() {
 		inheritHeaders(c.Request, c.Parent.Request)
 	}
 	return next(ctx, c)
 }
+
+// adviseOnBasePath explains a 404 from a base URL that has never worked.
+func (s *Toolset) adviseOnBasePath(c *call.Call, server *url.URL, err error) error {
+	if call.Classify(err).Status != http.StatusNotFound || s.hasAnswered.Load() || c.Tool.Detail().Server != "" {
+		return err
+	}
+	missing := s.Catalog.MissingBasePath(server)
+	if missing == "" {
+		return err
+	}
+	failure := call.Advise(err, "The base URL lacks the document's base path, "+missing+".")
+	failure.Setting = catalog.SetBaseURL
+	return failure
+}
+
+func noteUnsent(c *call.Call, answer *call.Answer) {
+	if !strings.HasPrefix(c.Request.Header.Get("Content-Type"), "multipart/") || c.Tool.Detail().Body.Find(isJSON) == nil {
+		return
+	}
+	names := request.EmptyLists(c.Values)
+	if names != nil {
+		answer.Notef("Not sent, since an upload cannot hold an empty list: %s. Send that in a call without a file.", strings.Join(names, ", "))
+	}
+}
+
+func isJSON(form *catalog.Body) bool { return form.Format == catalog.JSON }

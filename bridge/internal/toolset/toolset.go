@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
@@ -44,7 +45,10 @@ type Toolset struct {
 	// Searched says that the tools are found by search, and not listed.
 	Searched bool
 	// tools also holds the hidden ones, which only following a job may use.
-	tools map[string]*tool
+	tools  map[string]*tool
+	routes func() routeTable
+	// hasAnswered is set by the first success, which shows that the base URL is right.
+	hasAnswered atomic.Bool
 }
 
 type tool struct {
@@ -65,6 +69,7 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 		served = slices.DeleteFunc(served, func(t *catalog.Tool) bool { return t.Script != "" })
 	}
 	s := &Toolset{Config: config, Catalog: cat, Served: served, tools: make(map[string]*tool, len(cat.Tools))}
+	s.routes = sync.OnceValue(s.newRouteTable)
 	for _, t := range cat.Tools {
 		s.tools[t.Name] = &tool{Tool: t}
 	}
@@ -116,10 +121,23 @@ func (s *Toolset) HasStreams() bool {
 	return slices.ContainsFunc(s.Served, func(t *catalog.Tool) bool { return t.Detail().Streams() })
 }
 
+// Named returns the served tool that has a name, or the hash at its end, or nil.
+func (s *Toolset) Named(name string) *catalog.Tool {
+	if s.Serves(name) {
+		return s.Tool(name)
+	}
+	t := s.Catalog.Find(name)
+	if t == nil || !s.Serves(t.Name) {
+		return nil
+	}
+	return t
+}
+
 // Lookup returns a served tool, or an error that points to the nearest one.
 func (s *Toolset) Lookup(name string) (*catalog.Tool, error) {
-	if s.Serves(name) {
-		return s.Tool(name), nil
+	found := s.Named(name)
+	if found != nil {
+		return found, nil
 	}
 	names := make([]string, len(s.Served))
 	for i, t := range s.Served {

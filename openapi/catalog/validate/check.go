@@ -22,7 +22,7 @@ func (p Problem) String() string { return p.Path + ": " + p.Message }
 // Check returns every problem with a valid JSON value, which path names. A nil
 // schema allows anything.
 func (s *Schema) Check(value, path string) []Problem {
-	_, problems := s.run(value, path, false)
+	_, problems := s.Run(value, path, Leniency{})
 	return problems
 }
 
@@ -30,13 +30,24 @@ func (s *Schema) Check(value, path string) []Problem {
 // string is unwrapped where the schema allows no string. It returns the value
 // with those changes and no others.
 func (s *Schema) Mend(value, path string) (string, []Problem) {
-	return s.run(value, path, true)
+	return s.Run(value, path, Leniency{Mend: true})
 }
 
-func (s *Schema) run(value, path string, mend bool) (string, []Problem) {
+// A Leniency says what a check lets pass.
+type Leniency struct {
+	// Mend unwraps values as the method Mend does.
+	Mend bool
+	// Partial requires no key and allows null, as a merge patch does.
+	Partial bool
+	// Accepts, if set, reports values that fit any schema.
+	Accepts func(gjson.Result) bool
+}
+
+// Run checks a value, and returns it as mended.
+func (s *Schema) Run(value, path string, leniency Leniency) (string, []Problem) {
 	// Unions of references can multiply the work without end. Past this much,
 	// what references name is left to the API.
-	c := checker{mend: mend, fuel: 1<<20 + 256*len(value)}
+	c := checker{Leniency: leniency, fuel: 1<<20 + 256*len(value)}
 	return c.value(s.model(), gjson.Parse(value), path), c.problems
 }
 
@@ -48,7 +59,7 @@ const (
 )
 
 type checker struct {
-	mend        bool
+	Leniency
 	fuel, depth int
 	problems    []Problem
 }
@@ -65,14 +76,20 @@ func (c *checker) value(s *jsonschema.Schema, v gjson.Result, path string) strin
 	if s == nil || len(c.problems) >= maxProblems {
 		return v.Raw
 	}
+	if c.Partial && v.Type == gjson.Null || c.Accepts != nil && c.Accepts(v) {
+		return v.Raw
+	}
 	c.depth++
 	defer func() { c.depth-- }()
 	if s.Ref != nil && c.fuel > 0 && c.depth < maxDepth {
 		v = gjson.Parse(c.value(s.Ref, v, path))
 	}
+	if c.Mend && s.Types == nil {
+		v = unwrapDescribed(s, v)
+	}
 	if !allows(s, v) {
 		inner, ok := unwrap(v)
-		if !c.mend || !ok || !allows(s, inner) {
+		if !c.Mend || !ok || !allows(s, inner) {
 			c.fail(path, "must be %s, not %s", expected(s), show(v))
 			return v.Raw
 		}
@@ -116,9 +133,22 @@ func unwrap(v gjson.Result) (gjson.Result, bool) {
 	return inner, inner.Type != gjson.String && inner.Type != gjson.Null
 }
 
+// unwrapDescribed unwraps an object or array that a schema without a type describes.
+func unwrapDescribed(s *jsonschema.Schema, v gjson.Result) gjson.Result {
+	if !s.Suggests("object") && !s.Suggests("array") {
+		return v
+	}
+	inner, ok := unwrap(v)
+	if ok && s.Suggests(typeOf(inner)) {
+		return inner
+	}
+	return v
+}
+
 // try checks v without recording its problems.
 func (c *checker) try(s *jsonschema.Schema, v gjson.Result, path string, mend bool) (string, []Problem) {
-	trial := checker{mend: mend, fuel: c.fuel, depth: c.depth}
+	trial := checker{Leniency: c.Leniency, fuel: c.fuel, depth: c.depth}
+	trial.Mend = mend
 	raw := trial.value(s, v, path)
 	c.fuel = trial.fuel
 	return raw, trial.problems
@@ -163,11 +193,13 @@ func (c *checker) object(s *jsonschema.Schema, v gjson.Result, path string) stri
 		return true
 	})
 	for _, name := range s.Required {
-		if !present[name] && len(c.problems) < maxProblems {
+		if !present[name] && !c.Partial && len(c.problems) < maxProblems {
 			c.fail(below(path, ".", name), "%s", (*Schema)(s.Property(name)).Missing())
 		}
 	}
-	c.count(s, keys, len(present), path)
+	if !c.Partial {
+		c.count(s, keys, len(present), path)
+	}
 	return out.String()
 }
 

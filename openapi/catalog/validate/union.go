@@ -17,7 +17,7 @@ func (c *checker) union(branches []*jsonschema.Schema, v gjson.Result, path stri
 	var tag string
 	var tags jsonschema.Schema
 	// A branch that takes the value as it is comes before one that changes it.
-	for _, mend := range slices.Compact([]bool{false, c.mend}) {
+	for _, mend := range slices.Compact([]bool{false, c.Mend}) {
 		closest, wanted, tags.Enum = nil, nil, nil
 		for _, branch := range branches {
 			raw, problems := c.try(branch, v, path, mend)

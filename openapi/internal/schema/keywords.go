@@ -24,24 +24,24 @@ const (
 func (s *Schema) readLimits(c *Converter, parts []*tree.Node) {
 	c.fuel -= len(first(parts, "enum").Items())
 	hasEnum := s.readEnum(parts)
-	if s.allows("integer") || s.allows("number") {
+	if s.Allows("integer") || s.Allows("number") {
 		s.readBound(parts, "minimum", "exclusiveMinimum")
 		s.readBound(parts, "maximum", "exclusiveMaximum")
 		if step := number(first(parts, "multipleOf")); float(step) > 0 {
 			s.Set("multipleOf", step)
 		}
 	}
-	if s.allows("string") && !hasEnum {
+	if s.Allows("string") && !hasEnum {
 		s.readCounts(parts, "minLength", "maxLength")
 		s.readPattern(first(parts, "pattern").Str())
 	}
-	if s.allows("array") {
+	if s.Allows("array") {
 		s.readCounts(parts, "minItems", "maxItems")
 		if first(parts, "uniqueItems").True() {
 			s.Set("uniqueItems", tree.Raw("true"))
 		}
 	}
-	if s.allows("object") {
+	if s.Allows("object") {
 		s.readCounts(parts, "minProperties", "maxProperties")
 	}
 }
@@ -68,9 +68,7 @@ func (s *Schema) SetExample(example *tree.Node) {
 	}
 }
 
-func (s *Schema) has(keyword string) bool {
-	return slices.ContainsFunc(s.Keywords, func(m tree.Member) bool { return m.Key == keyword })
-}
+func (s *Schema) has(keyword string) bool { return s.Keyword(keyword) != nil }
 
 func wellKnown(format string) bool {
 	return slices.Contains([]string{"date", "date-time", "uuid", "email", "uri", "url"}, format)
@@ -129,18 +127,18 @@ func (s *Schema) SetEnum(values []tree.Member) bool {
 
 // fit returns a literal as the schema's type, or nil if it is no such value.
 func (s *Schema) fit(n *tree.Node) *tree.Node {
-	numeric := s.allows("number") || s.allows("integer")
+	numeric := s.Allows("number") || s.Allows("integer")
 	switch kind := n.Kind(); {
 	case kind <= tree.Null,
-		kind == tree.String && s.allows("string"), kind == tree.Number && numeric, kind == tree.Bool && s.allows("boolean"),
-		kind == tree.Array && s.allows("array"), kind == tree.Object && s.allows("object"):
+		kind == tree.String && s.Allows("string"), kind == tree.Number && numeric, kind == tree.Bool && s.Allows("boolean"),
+		kind == tree.Array && s.Allows("array"), kind == tree.Object && s.Allows("object"):
 		// A repeated key or half a surrogate pair could cost a client its whole list.
 		if kind < tree.String || jsontext.Value(n.JSON()).IsValid() {
 			return n
 		}
-	case kind < tree.String && s.allows("string"):
+	case kind < tree.String && s.Allows("string"):
 		return tree.Text(n.Str())
-	case kind == tree.String && s.allows("boolean") && (n.Str() == "true" || n.Str() == "false"):
+	case kind == tree.String && s.Allows("boolean") && (n.Str() == "true" || n.Str() == "false"):
 		return tree.Raw(n.Str())
 	case numeric:
 		return number(n)

@@ -48,6 +48,9 @@ func (s *Schema) readType(c *Converter, parts, binding []*tree.Node) {
 			s.Types = append(s.Types, name)
 		}
 	}
+	if s.Format == "int-or-string" || first(parts, "x-kubernetes-int-or-string").True() {
+		s.Types, s.Format = []string{"integer", "string"}, ""
+	}
 	slices.Sort(s.Types)
 	s.Types = slices.Compact(s.Types)
 	switch {
@@ -55,16 +58,19 @@ func (s *Schema) readType(c *Converter, parts, binding []*tree.Node) {
 	case len(names) == 1 && (names[0] == "null" || names[0] == ""):
 		s.Types = []string{"null"}
 	case first(parts, "properties") != nil && !c.hasOtherBranch(parts, "object"):
-		s.Types = []string{"object"}
+		s.Types, s.guessed = []string{"object"}, c.isForRequests()
 	case first(parts, "items") != nil && !c.hasOtherBranch(parts, "array"):
-		s.Types = []string{"array"}
+		s.Types, s.guessed = []string{"array"}, c.isForRequests()
 	}
 	encoded := first(parts, "contentEncoding").Str()
 	if encoded == "base64" {
 		s.Format = "byte"
 	}
+	if encoded == "binary" {
+		s.Format = "binary"
+	}
 	media := first(parts, "contentMediaType").Str()
-	s.Binary = s.allows("string") && (s.Format == "binary" || media != "" && media != "application/json" && encoded == "")
+	s.Binary = s.Allows("string") && (s.Format == "binary" || media != "" && media != "application/json" && encoded == "")
 }
 
 func unions(parts []*tree.Node) []*tree.Node {
@@ -95,7 +101,7 @@ func (s *Schema) readText(c *Converter, parts []*tree.Node) {
 }
 
 func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
-	if !s.allows("object") {
+	if !s.Allows("object") {
 		return
 	}
 	var names []string
@@ -127,6 +133,7 @@ func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
 			s.Properties = append(s.Properties, Property{name, c.of(sources[name]...), required[name]})
 		}
 	}
+	s.findSubtypes(c, parts)
 	other := cmp.Or(first(parts, "additionalProperties"), first(parts, "unevaluatedProperties"))
 	switch {
 	case cmp.Or(first(parts, "patternProperties"), first(parts, "then"), first(parts, "else"), first(parts, "dependentSchemas")) != nil,
@@ -143,7 +150,7 @@ func (s *Schema) readObject(c *Converter, parts []*tree.Node) {
 }
 
 func (s *Schema) readArray(c *Converter, parts []*tree.Node) {
-	if !s.allows("array") {
+	if !s.Allows("array") {
 		return
 	}
 	tuple := first(parts, "prefixItems")

@@ -66,6 +66,9 @@ type renderer struct {
 	levels, wordy, size int
 	share               bool
 
+	// partial is set while a patch is written.
+	partial bool
+
 	out      []byte
 	stack    []*Schema
 	defs     []definition
@@ -75,8 +78,9 @@ type renderer struct {
 }
 
 type definition struct {
-	schema *Schema
-	level  int
+	schema  *Schema
+	level   int
+	partial bool
 }
 
 func render(s *Schema, r renderer) *renderer {
@@ -89,6 +93,7 @@ func render(s *Schema, r renderer) *renderer {
 		for i := 0; i < len(r.defs); i++ {
 			def := r.defs[i]
 			r.key(r.names[def.schema])
+			r.partial = def.partial
 			r.body(def.schema, "", def.level)
 		}
 		r.out = append(r.out, "}}"...)
@@ -152,7 +157,7 @@ func (r *renderer) schema(s *Schema, name string, level int) {
 		if r.share {
 			level = 1
 		}
-		r.defs = append(r.defs, definition{s, level})
+		r.defs = append(r.defs, definition{schema: s, level: level, partial: r.partial})
 	}
 	r.out = append(r.out, `{"$ref":"#/$defs/`+r.names[s]+`"}`...)
 }
@@ -160,6 +165,8 @@ func (r *renderer) schema(s *Schema, name string, level int) {
 func (r *renderer) body(s *Schema, name string, level int) {
 	r.problems = append(r.problems, s.problems...)
 	open := level < r.levels && !r.full()
+	wasPartial := r.partial
+	r.partial = r.partial || s.Partial
 	r.out = append(r.out, '{')
 	r.types(s)
 	r.describe(s, name, level, open)
@@ -184,10 +191,14 @@ func (r *renderer) body(s *Schema, name string, level int) {
 		r.union(s, name, level)
 	}
 	r.stack = r.stack[:len(r.stack)-1]
+	r.partial = wasPartial
 	r.out = append(r.out, '}')
 }
 
 func (r *renderer) types(s *Schema) {
+	if s.guessed {
+		return
+	}
 	types := s.Types
 	if types != nil && s.Nullable && !s.Is("null") {
 		types = append(slices.Clip(types), "null")
@@ -214,10 +225,14 @@ func (r *renderer) describe(s *Schema, name string, level int, open bool) {
 			text = strings.TrimSpace(fmt.Sprintf("%s One of %d values, such as %s and %s.", text, len(values), values[0].Value.JSON(), values[len(values)/2].Value.JSON()))
 		}
 	}
+	if open {
+		_, kinds := s.SubtypeFields()
+		text = strings.TrimSpace(text + " " + kinds)
+	}
 	if !open && s.Properties != nil {
 		var required, others []string
 		for _, p := range s.Properties[:min(len(s.Properties), briefText)] {
-			if p.Required {
+			if p.Required && !r.partial {
 				required = append(required, p.Name+" (required)")
 			} else {
 				others = append(others, p.Name)
@@ -250,10 +265,11 @@ func (r *renderer) array(s *Schema, name string, level int, open bool) {
 
 func (r *renderer) object(s *Schema, level int) {
 	var required []string
-	if s.Properties != nil {
+	added, _ := s.SubtypeFields()
+	if s.Properties != nil || added != nil {
 		r.key("properties")
 		r.out = append(r.out, '{')
-		for _, p := range s.Properties {
+		for _, p := range slices.Concat(s.Properties, added) {
 			r.key(p.Name)
 			r.schema(p.Schema, p.Name, level+1)
 			if p.Required {
@@ -262,7 +278,8 @@ func (r *renderer) object(s *Schema, level int) {
 		}
 		r.out = append(r.out, '}')
 	}
-	if required = append(required, s.required...); required != nil {
+	required = append(required, s.required...)
+	if required != nil && !r.partial {
 		r.key("required")
 		r.texts(required)
 	}

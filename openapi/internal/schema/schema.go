@@ -26,6 +26,8 @@ type Converter struct {
 	omit  string
 	known map[sourceKey]*Schema
 	texts map[*tree.Node]string
+	// children maps a schema to those that extend it, once a discriminator has asked.
+	children map[*tree.Node][]tree.Member
 	// fuel is how much more merging may be done.
 	fuel int
 }
@@ -37,8 +39,10 @@ func ForRequests(doc *spec.Document) *Converter { return newConverter(doc, "read
 func ForResponses(doc *spec.Document) *Converter { return newConverter(doc, "writeOnly") }
 
 func newConverter(doc *spec.Document, omit string) *Converter {
-	return &Converter{doc, omit, map[sourceKey]*Schema{}, map[*tree.Node]string{}, math.MaxInt}
+	return &Converter{doc: doc, omit: omit, known: map[sourceKey]*Schema{}, texts: map[*tree.Node]string{}, fuel: math.MaxInt}
 }
+
+func (c *Converter) isForRequests() bool { return c.omit == "readOnly" }
 
 // Limit bounds the work from now until its next call, since a small document
 // can ask for merges without end. Past the bound, schemas allow anything.
@@ -74,12 +78,18 @@ type Schema struct {
 	Keywords []tree.Member
 	// Binary marks the contents of a file.
 	Binary bool
+	// Partial marks a patch, in which no key is required at any depth.
+	Partial bool
 
 	name, title string
-	required    []string
-	problems    []error
-	converter   *Converter
-	sources     []*tree.Node
+	// guessed marks a type that only "properties" or "items" suggests. It shapes
+	// the arguments, but is not written, so no value is refused for it.
+	guessed   bool
+	family    *family
+	required  []string
+	problems  []error
+	converter *Converter
+	sources   []*tree.Node
 }
 
 // A Property is a named member of an object.
@@ -190,7 +200,8 @@ func (c *Converter) flatten(sources []*tree.Node) (parts []*tree.Node, problems 
 // Is reports whether the schema names this type, and no other but null.
 func (s *Schema) Is(kind string) bool { return len(s.Types) == 1 && s.Types[0] == kind }
 
-func (s *Schema) allows(kind string) bool { return s.Types == nil || slices.Contains(s.Types, kind) }
+// Allows reports whether the schema's types leave room for this one.
+func (s *Schema) Allows(kind string) bool { return s.Types == nil || slices.Contains(s.Types, kind) }
 
 // Copy returns a loaded copy that can be changed for one use.
 func (s *Schema) Copy() *Schema {
@@ -215,3 +226,51 @@ func (s *Schema) Fields() []Property {
 	}
 	return fields
 }
+
+// Property returns the declared property with this name, or nil.
+func (s *Schema) Property(name string) *Property {
+	for i := range s.Properties {
+		if s.Properties[i].Name == name {
+			return &s.Properties[i]
+		}
+	}
+	return nil
+}
+
+// TakesEmptyObject reports an object that is sure to need no key.
+func (s *Schema) TakesEmptyObject() bool {
+	isRequired := func(p Property) bool { return p.Required }
+	return s.Is("object") && s.AnyOf == nil && !s.has("minProperties") && !slices.ContainsFunc(s.Fields(), isRequired)
+}
+
+// AsPatch returns a copy in which no key is required.
+func (s *Schema) AsPatch() *Schema {
+	if !s.Load().nests() {
+		return s
+	}
+	patch := s.Copy()
+	patch.Partial = true
+	return patch
+}
+
+// Keyword returns the value of one of Keywords, or nil.
+func (s *Schema) Keyword(key string) *tree.Node {
+	for _, m := range s.Keywords {
+		if m.Key == key {
+			return m.Value
+		}
+	}
+	return nil
+}
+
+// OnlyValue returns the one value that the schema allows, or nil.
+func (s *Schema) OnlyValue() *tree.Node {
+	values := s.Keyword("enum").Items()
+	if len(values) != 1 {
+		return nil
+	}
+	return values[0].Value
+}
+
+// InsistOnType makes a type that was only suggested one that values must have.
+func (s *Schema) InsistOnType() { s.guessed = false }

@@ -37,9 +37,6 @@ type bundler struct {
 }
 
 func (d *Document) bundle(r *reader, root file) {
-	if !hasOutsideRef(root.text) {
-		return
-	}
 	b := bundler{doc: d, reader: r, root: root, files: map[string]func() (file, error){}, refs: map[string]string{}, queue: []file{root}}
 	for i := 0; i < len(b.queue); i++ {
 		from := b.queue[i]
@@ -83,7 +80,11 @@ func (b *bundler) include(base *url.URL, ref string) (string, error) {
 		return "", cause(err)
 	}
 	if target.String() == b.root.url.String() {
-		return "#" + fragment, nil
+		return "#" + b.root.pointerTo(fragment), nil
+	}
+	inRoot, isInRoot := b.root.names.find(target.String(), fragment)
+	if isInRoot {
+		return "#" + inRoot, nil
 	}
 	key := target.String() + "#" + fragment
 	if internal, ok := b.refs[key]; ok {
@@ -91,13 +92,16 @@ func (b *bundler) include(base *url.URL, ref string) (string, error) {
 	}
 	if b.files[target.String()] == nil {
 		f, err := b.read(target)
+		if err == nil {
+			f.names = resolveIdentities(f)
+		}
 		b.files[target.String()] = func() (file, error) { return f, err }
 	}
 	f, err := b.files[target.String()]()
 	if err != nil {
 		return "", err
 	}
-	found, _ := pointer(f.node, fragment)
+	found, _ := pointer(f.node, f.pointerTo(fragment))
 	if found == nil {
 		return "", errNoTarget
 	}

@@ -52,8 +52,10 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	if root.url.Scheme != "file" {
 		d.URL = root.url
 	}
+	root.names = resolveIdentities(root)
+	hasOutsideScheme := d.declareSchemes(root.names)
 	// Bytes from nowhere may have come from anywhere, so they open no files.
-	if source.Location != "" {
+	if source.Location != "" && (hasOutsideScheme || hasOutsideRef(root.text)) {
 		d.bundle(r, root)
 	}
 	if err := ctx.Err(); err != nil {
@@ -61,10 +63,8 @@ func Load(ctx context.Context, source catalog.Source) (*Document, error) {
 	}
 	d.room = parse.Room(r.size)
 	d.inlinePathItems()
-	for _, location := range source.Overlays {
-		if err := d.overlay(r, source, location); err != nil {
-			return nil, err
-		}
+	if err := d.applyOverlays(r, source); err != nil {
+		return nil, err
 	}
 	if err := d.checkExtensions(); err != nil {
 		return nil, err

@@ -21,11 +21,24 @@ type Operation struct {
 	Method, Path string
 	// Node is the Operation Object, and Item its Path Item.
 	Node, Item *tree.Node
+	// Identity is what the hash in a tool's name is made from.
+	Identity string
+	// EndsInOptional marks a path whose last variable is written as optional.
+	EndsInOptional bool
 }
 
 func (o Operation) String() string { return o.Method + " " + o.Path }
 
+// isMethod also knows those of WebDAV and of caches, which frameworks write into path items.
 func isMethod(key string) bool {
+	switch strings.ToLower(key) {
+	case "copy", "move", "mkcol", "mkcalendar", "propfind", "proppatch", "lock", "unlock", "report", "search", "purge", "link", "unlink", "connect":
+		return true
+	}
+	return isStandardMethod(key)
+}
+
+func isStandardMethod(key string) bool {
 	switch strings.ToLower(key) {
 	case "get", "head", "post", "put", "patch", "delete", "options", "trace", "query":
 		return true
@@ -50,7 +63,7 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 		}
 		methods := slices.DeleteFunc(slices.Clone(item.Value.Members()), func(m tree.Member) bool { return !isMethod(m.Key) })
 		for _, m := range append(methods, item.Value.Get("additionalOperations").Members()...) {
-			op := Operation{m.Key, item.Key, m.Value, item.Value}
+			op := Operation{Method: m.Key, Path: item.Key, Node: m.Value, Item: item.Value}
 			if isMethod(m.Key) {
 				op.Method = strings.ToUpper(m.Key)
 			}
@@ -63,8 +76,8 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 			case seen[key]:
 				warnings = append(warnings, fmt.Sprintf("%s stands twice; the second is left out", op))
 			default:
-				seen[key], op.Path = true, d.template(op)
-				operations = append(operations, op)
+				seen[key] = true
+				operations = append(operations, d.withTemplate(op, m.Key))
 			}
 		}
 	}

@@ -11,6 +11,21 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
+func (d *Document) applyOverlays(r *reader, source catalog.Source) error {
+	if len(source.Overlays) == 0 {
+		return nil
+	}
+	before, _ := d.Operations()
+	for _, location := range source.Overlays {
+		if err := d.overlay(r, source, location); err != nil {
+			return err
+		}
+	}
+	d.KeepRemoved(before)
+	d.keepChecks()
+	return nil
+}
+
 // overlay carries out an OpenAPI Overlay 1.0 or 1.1.
 func (d *Document) overlay(r *reader, source catalog.Source, location string) error {
 	overlay, err := r.read(locate(location))
@@ -156,5 +171,18 @@ func (s *selector) merge(target, update *tree.Node) {
 		} else {
 			target.Set(m.Key, m.Value)
 		}
+	}
+}
+
+// keepChecks turns _unchecked off unless x-mcp speaks of it, since an overlay's
+// author has chosen the arguments. It says so in the document, which generated
+// code is compiled from without the overlay.
+func (d *Document) keepChecks() {
+	if d.Root.Get(extension) == nil {
+		d.Root.Set(extension, tree.NewObject())
+	}
+	settings := d.Root.Get(extension)
+	if settings.Get("unchecked").Kind() <= tree.Null {
+		settings.Set("unchecked", tree.Raw("false"))
 	}
 }

@@ -32,6 +32,8 @@ type file struct {
 	url  *url.URL
 	node *tree.Node
 	text string
+	// names is set for a document, and not for an overlay.
+	names *identities
 }
 
 type reader struct {
@@ -140,7 +142,7 @@ func (r *reader) parse(u *url.URL, in io.Reader, size int64) (file, error) {
 		return file{}, errors.New("not an OpenAPI document but HTML or XML: use the JSON or YAML behind the page")
 	}
 	node, json, err := parse.Tree(data.Bytes())
-	return file{u, node, json}, err
+	return file{url: u, node: node, text: json}, err
 }
 
 // cause drops the path or URL from an error; callers name it their own way.

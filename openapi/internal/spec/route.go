@@ -16,16 +16,60 @@ var routerVariable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(/):(\w+)(?:\?$)?|\{(\w+)(?:\?|\s*:\s*((?:[^{}]|\{[^{}]*\})*))\}`)
 })
 
-// template writes such variables as OpenAPI does, if the operation declares them.
+// withTemplate writes an operation's path as OpenAPI does.
+func (d *Document) withTemplate(op Operation, writtenMethod string) Operation {
+	written := op.Path
+	op.Path = d.template(op)
+	op.Identity = op.String()
+	if !isStandardMethod(writtenMethod) {
+		op.Identity = writtenMethod + " " + op.Path
+	}
+	op.EndsInOptional = op.Path != written && strings.HasSuffix(strings.TrimSuffix(written, "}"), "?")
+	if strings.Contains(op.Path, "*") || strings.Contains(op.Path, "{/") || strings.Contains(op.Path, "...}") {
+		op.Path = d.spellCatchAll(op)
+	}
+	return op
+}
+
+var (
+	// segmentExpansion matches RFC 6570's {/name} and {/name*}.
+	segmentExpansion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/?\{/([\w-]+\*?)\}`) })
+	// catchAll matches a last segment such as *rest, *, {rest...}, or {rest}* from :rest*.
+	catchAll = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(?:\*(\w*)|\{(\w+)(?:\.\.\.\}|\}\*))$`) })
+)
+
+// spellCatchAll writes a variable that spans segments as {name+}.
+func (d *Document) spellCatchAll(op Operation) string {
+	path := segmentExpansion().ReplaceAllString(op.Path, "/{$1}")
+	match := catchAll().FindStringSubmatch(path)
+	if match == nil {
+		return path
+	}
+	start := strings.TrimSuffix(path, match[0])
+	name := cmp.Or(match[1], match[2])
+	switch {
+	case name != "":
+		return start + "/{" + name + "+}"
+	case d.declares(op, "*"):
+		return start + "/{*}"
+	}
+	return path
+}
+
+func (d *Document) declares(op Operation, variable string) bool {
+	parameters, _ := d.Parameters(op)
+	return slices.ContainsFunc(parameters, func(p *tree.Node) bool { return p.Get("in").Str() == "path" && p.Get("name").Str() == variable })
+}
+
+// template writes a router's variables as OpenAPI does, if the operation declares them.
 func (d *Document) template(op Operation) string {
 	if !strings.ContainsAny(op.Path, ":?") || !routerVariable().MatchString(op.Path) {
 		return op.Path
 	}
-	parameters, _ := d.Parameters(op)
 	return routerVariable().ReplaceAllStringFunc(op.Path, func(variable string) string {
 		match := routerVariable().FindStringSubmatch(variable)
 		slash, name, pattern := match[1], cmp.Or(match[2], match[3]), match[4]
-		if !slices.ContainsFunc(parameters, func(p *tree.Node) bool { return p.Get("in").Str() == "path" && p.Get("name").Str() == name }) {
+		if !d.declares(op, name) {
 			return variable
 		}
 		if pattern == ".+" || pattern == ".*" || pattern == "path" {
@@ -33,4 +77,35 @@ func (d *Document) template(op Operation) string {
 		}
 		return slash + "{" + name + "}"
 	})
+}
+
+// removedRoutes is the root key that lists the routes which the API has and the
+// document no longer does.
+const removedRoutes = "x-removed-routes"
+
+// RemovedRoutes returns those that KeepRemoved has recorded, as "GET /pets/{id}".
+func (d *Document) RemovedRoutes() []string { return d.Root.Get(removedRoutes).Strings() }
+
+// KeepRemoved records the earlier operations that are gone, if a value in a
+// remaining path could lead to them.
+func (d *Document) KeepRemoved(earlier []Operation) {
+	remaining, _ := d.Operations()
+	isLeft := map[string]bool{}
+	var starts []string
+	for _, op := range remaining {
+		isLeft[op.String()] = true
+		start, _, hasVariable := strings.Cut(op.String(), "{")
+		if hasVariable {
+			starts = append(starts, start)
+		}
+	}
+	removed := cmp.Or(d.Root.Get(removedRoutes), tree.NewArray())
+	for _, op := range earlier {
+		own, _, _ := strings.Cut(op.String(), "{")
+		leadsThere := func(start string) bool { return strings.HasPrefix(own+"/", start) || strings.HasPrefix(start, own) }
+		if !isLeft[op.String()] && slices.ContainsFunc(starts, leadsThere) {
+			removed.Append(tree.Text(op.String()))
+			d.Root.Set(removedRoutes, removed)
+		}
+	}
 }

@@ -33,9 +33,7 @@ func (d *Document) upgradeSwagger() error {
 	for _, m := range d.Root.Get("securityDefinitions").Members() {
 		schemes.Set(m.Key, upgradeScheme(m.Value))
 	}
-	if address := d.swaggerServer(); address != "" {
-		d.Root.Set("servers", tree.NewArray(tree.NewObject().Set("url", tree.Text(address))))
-	}
+	d.Root.Set("servers", serverList(d.swaggerServer(d.Root.Get("schemes").Strings())))
 	d.Root.Set("openapi", tree.Text("3.0.3"))
 	d.Root.Remove("swagger", "host", "basePath", "schemes", "consumes", "produces", "securityDefinitions")
 	return nil
@@ -65,12 +63,33 @@ func (d *Document) keepOldPaths() {
 	}
 }
 
-func (d *Document) swaggerServer() string {
+func serverList(address string) *tree.Node {
+	if address == "" {
+		return nil
+	}
+	return tree.NewArray(tree.NewObject().Set("url", tree.Text(address)))
+}
+
+// ownServer returns the address that an operation's own schemes give it, or "".
+func (d *Document) ownServer(op Operation) string {
+	schemes := op.Node.Get("schemes").Strings()
+	if !slices.Contains(schemes, "http") && !slices.Contains(schemes, "https") {
+		return ""
+	}
+	own, shared := d.swaggerServer(schemes), d.swaggerServer(d.Root.Get("schemes").Strings())
+	// An operation that also takes the document's scheme stays with its credentials.
+	scheme, _, _ := strings.Cut(shared, "://")
+	if own == shared || slices.Contains(schemes, scheme) {
+		return ""
+	}
+	return own
+}
+
+func (d *Document) swaggerServer(schemes []string) string {
 	host, base := d.Root.Get("host").Str(), d.Root.Get("basePath").Str()
 	if base != "" {
 		base = "/" + strings.TrimPrefix(base, "/")
 	}
-	schemes := d.Root.Get("schemes").Strings()
 	switch {
 	case host == "":
 		return base
@@ -106,6 +125,7 @@ func (d *Document) upgradeOperation(op Operation) *tree.Node {
 	}
 	parameters := tree.NewArray()
 	changes := tree.NewObject().Set("parameters", parameters)
+	changes.Set("servers", serverList(d.ownServer(op)))
 	var fields []*tree.Node
 	for _, p := range old {
 		p = d.clone(p)

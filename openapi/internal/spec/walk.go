@@ -31,25 +31,31 @@ func holdsNames(key string) bool {
 // Walk visits every object that is part of the document's structure, parents
 // first, and leaves out literal data such as examples and extensions.
 func Walk(n *tree.Node, visit func(*tree.Node)) {
-	for _, item := range n.Items() {
-		Walk(item.Value, visit)
+	walk(n, nil, func(_ []string, object *tree.Node) { visit(object) })
+}
+
+// walk is Walk with the path to each object, which visit may not keep.
+func walk(n *tree.Node, path []string, visit func(path []string, object *tree.Node)) {
+	path = slices.Grow(path, 2)
+	for i, item := range n.Items() {
+		walk(item.Value, append(path, strconv.Itoa(i)), visit)
 	}
 	if n.Kind() != tree.Object {
 		return
 	}
-	visit(n)
+	visit(path, n)
 	for _, m := range n.Members() {
 		switch {
 		case isLiteral(m), strings.HasPrefix(m.Key, "x-") && m.Key != "x-ms-paths":
 		case holdsNames(m.Key) && m.Value.Kind() == tree.Object:
 			for _, named := range m.Value.Members() {
-				Walk(named.Value, visit)
+				walk(named.Value, append(path, m.Key, named.Key), visit)
 			}
 			if m.Value.Get("$ref").Kind() == tree.String {
-				visit(m.Value)
+				visit(append(path, m.Key), m.Value)
 			}
 		default:
-			Walk(m.Value, visit)
+			walk(m.Value, append(path, m.Key), visit)
 		}
 	}
 }

@@ -320,6 +320,7 @@ func detailScalars() *catalog.Detail {
 				Encoding: catalog.Encoding{Style: "simple", Explode: true},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindScalars,
 	}
@@ -352,6 +353,7 @@ func detailPathStyles() *catalog.Detail {
 			},
 			{Name: "f", Wire: "f", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "matrix"}},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindPathStyles,
 	}
@@ -397,6 +399,7 @@ func detailQueryStyles() *catalog.Detail {
 			{Name: "regions", Wire: "regions", In: catalog.Cookie, Encoding: catalog.Encoding{Style: "form"}},
 			{Name: "plain", Wire: "plain", In: catalog.Cookie, Encoding: catalog.Encoding{Style: "cookie", Explode: true}},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindQueryStyles,
 	}
@@ -407,7 +410,7 @@ func detailRequiredInexact() *catalog.Detail {
 		Description: "GET /required",
 		Input: []byte(`{"type":"object","properties":{"first":{"type":"string"},` +
 			`"deep":{"type":"object","properties":{"gte":{"type":"integer"},` +
-			`"by":{"type":"string"}}},"region":{"type":"string"}},"required":["first","deep","region"]}`),
+			`"by":{"type":"string"}}},"region":{"type":"string"}},"required":["first","region"]}`),
 		Args: []catalog.Arg{
 			{
 				Name:     "first",
@@ -416,7 +419,7 @@ func detailRequiredInexact() *catalog.Detail {
 				Required: true,
 				Encoding: catalog.Encoding{Style: "form", Explode: true},
 			},
-			{Name: "deep", Wire: "deep", In: catalog.Query, Required: true, Encoding: catalog.Encoding{Style: "deepObject"}},
+			{Name: "deep", Wire: "deep", In: catalog.Query, Encoding: catalog.Encoding{Style: "deepObject"}},
 			{
 				Name:     "region",
 				Wire:     "region",
@@ -425,6 +428,7 @@ func detailRequiredInexact() *catalog.Detail {
 				Encoding: catalog.Encoding{Style: "form", Explode: true},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindRequiredInexact,
 	}
@@ -438,6 +442,7 @@ func detailUnquotable() *catalog.Detail {
 			{Name: "a_b", Wire: `a,"b`, In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 			{Name: "later", Wire: "later", In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindUnquotable,
 	}
@@ -456,6 +461,7 @@ func detailWholeQuery() *catalog.Detail {
 				Encoding: catalog.Encoding{MediaType: "application/x-www-form-urlencoded"},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindWholeQuery,
 	}
@@ -478,6 +484,7 @@ func detailShadows() *catalog.Detail {
 				Encoding: catalog.Encoding{Style: "simple"},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindShadows,
 	}
@@ -488,6 +495,7 @@ func detailRetire() *catalog.Detail {
 		Description: "POST /parts/{id}:retire",
 		Input:       []byte(`{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`),
 		Args:        []catalog.Arg{{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}}},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindRetire,
 	}
@@ -514,6 +522,7 @@ func detailUnboundObject() *catalog.Detail {
 				Encoding: catalog.Encoding{Style: "label", Explode: true},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 	}
 }
@@ -532,6 +541,7 @@ func detailUnboundSlashes() *catalog.Detail {
 				Slashes:  true,
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 	}
 }
@@ -540,6 +550,7 @@ func detailUnboundQuery() *catalog.Detail {
 	return &catalog.Detail{
 		Description: "GET /legacy?action=list",
 		Input:       []byte(`{"type":"object","properties":{}}`),
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 	}
 }
@@ -549,6 +560,7 @@ func detailUnboundLiteral() *catalog.Detail {
 		Description: "GET /é 100%/{id}",
 		Input:       []byte(`{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`),
 		Args:        []catalog.Arg{{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}}},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 	}
 }
@@ -561,6 +573,7 @@ func detailUnboundMethod() *catalog.Detail {
 			{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}},
 			{Name: "force", Wire: "force", In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 	}
 }
@@ -576,6 +589,7 @@ func detailSameName() *catalog.Detail {
 			{Name: "body", In: catalog.WholeBody, Required: true},
 		},
 		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, Required: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindSameName,
 	}
@@ -592,7 +606,8 @@ func detailMergePatch() *catalog.Detail {
 			{Name: "note", Wire: "note", In: catalog.BodyField},
 			{Name: "mass", Wire: "mass", In: catalog.BodyField},
 		},
-		Body:     &catalog.Body{MediaType: "application/merge-patch+json", Format: catalog.JSON},
+		Body:     &catalog.Body{MediaType: "application/merge-patch+json", Format: catalog.JSON, Partial: true, SendsEmpty: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindMergePatch,
 	}
@@ -608,7 +623,8 @@ func detailDeleteWithBody() *catalog.Detail {
 			{Name: "force", Wire: "force", In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 			{Name: "sizes", Wire: "sizes", In: catalog.BodyField},
 		},
-		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON},
+		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, SendsEmpty: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindDeleteWithBody,
 	}
@@ -628,6 +644,7 @@ func detailAllOf() *catalog.Detail {
 			{Name: "name", Wire: "name", In: catalog.BodyField, Required: true},
 		},
 		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, Required: true},
+		Waivable: true,
 		Accept:   "application/json",
 		Security: [][]string{{"bearer"}},
 		Bind:     bindAllOf,
@@ -644,7 +661,8 @@ func detailRecursive() *catalog.Detail {
 			{Name: "name", Wire: "name", In: catalog.BodyField},
 			{Name: "kits", Wire: "kits", In: catalog.BodyField},
 		},
-		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON},
+		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, SendsEmpty: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindRecursive,
 	}
@@ -658,6 +676,7 @@ func detailOneOf() *catalog.Detail {
 			`"required":["iban"]}]}},"required":["body"]}`),
 		Args:     []catalog.Arg{{Name: "body", In: catalog.WholeBody, Required: true}},
 		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, Required: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindOneOf,
 	}
@@ -669,6 +688,7 @@ func detailArray() *catalog.Detail {
 		Input:       []byte(`{"type":"object","properties":{"body":{"type":"array","items":{"type":"integer"}}},"required":["body"]}`),
 		Args:        []catalog.Arg{{Name: "body", In: catalog.WholeBody, Required: true}},
 		Body:        &catalog.Body{MediaType: "application/json", Format: catalog.JSON, Required: true},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindArray,
 	}
@@ -681,6 +701,7 @@ func detailMap() *catalog.Detail {
 			`"required":["body"]}`),
 		Args:     []catalog.Arg{{Name: "body", In: catalog.WholeBody, Required: true}},
 		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, Required: true},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindMap,
 	}
@@ -692,6 +713,7 @@ func detailPrimitive() *catalog.Detail {
 		Input:       []byte(`{"type":"object","properties":{"body":{"type":"number"}}}`),
 		Args:        []catalog.Arg{{Name: "body", In: catalog.WholeBody}},
 		Body:        &catalog.Body{MediaType: "application/json", Format: catalog.JSON},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindPrimitive,
 	}
@@ -704,6 +726,7 @@ func detailLines() *catalog.Detail {
 			`"by":{"type":"string"}}}}}}`),
 		Args:     []catalog.Arg{{Name: "body", In: catalog.WholeBody}},
 		Body:     &catalog.Body{MediaType: "application/x-ndjson", Format: catalog.JSONLines},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindLines,
 	}
@@ -715,6 +738,7 @@ func detailText() *catalog.Detail {
 		Input:       []byte(`{"type":"object","properties":{"body":{"type":"string"}}}`),
 		Args:        []catalog.Arg{{Name: "body", In: catalog.WholeBody}},
 		Body:        &catalog.Body{MediaType: "text/plain", Format: catalog.Text},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindText,
 	}
@@ -726,6 +750,7 @@ func detailBinary() *catalog.Detail {
 		Input:       []byte(`{"type":"object","properties":{"body":{"type":["string","object"],"description":"File: its text, or {\"base64\"|\"text\"|\"path\": …, \"filename\"?, \"content_type\"?}."}}}`),
 		Args:        []catalog.Arg{{Name: "body", In: catalog.WholeBody}},
 		Body:        &catalog.Body{MediaType: "application/octet-stream", Format: catalog.Binary},
+		Waivable:    true,
 		Security:    [][]string{{"bearer"}},
 		Bind:        bindBinary,
 	}
@@ -746,6 +771,7 @@ func detailForm() *catalog.Detail {
 			Format:    catalog.Form,
 			Encodings: map[string]catalog.Encoding{"made": {Style: "deepObject", Explode: true}},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindForm,
 	}
@@ -770,6 +796,7 @@ func detailMultipart() *catalog.Detail {
 				"photo": {File: true},
 			},
 		},
+		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindMultipart,
 	}

@@ -49,7 +49,7 @@ func shapesRequiredInexact() *catalog.Shapes {
 	return &catalog.Shapes{
 		Input: []byte(`{"type":"object","properties":{"first":{"type":"string"},` +
 			`"deep":{"type":"object","properties":{"gte":{"type":"integer"},` +
-			`"by":{"type":"string"}}},"region":{"type":"string"}},"required":["first","deep","region"]}`),
+			`"by":{"type":"string"}}},"region":{"type":"string"}},"required":["first","region"]}`),
 	}
 }
 

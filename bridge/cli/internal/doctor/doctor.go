@@ -4,6 +4,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 	"unicode"
@@ -71,8 +72,25 @@ func (p Patient) Examine(ctx context.Context) []Finding {
 		cancel()
 	}
 	fetching.Wait()
-	if findings = append(findings, probed.findings...); !probed.answered {
+	findings = append(findings, probed.findings...)
+	if !probed.answered {
 		return findings
 	}
+	if !probed.worked {
+		findings = append(findings, p.basePath()...)
+	}
 	return append(findings, p.drift(live, probed.worked)...)
+}
+
+func (p Patient) basePath() []Finding {
+	base, err := url.Parse(p.BaseURL())
+	if err != nil {
+		return nil
+	}
+	missing := p.Catalog().MissingBasePath(base)
+	if missing == "" {
+		return nil
+	}
+	advice := "Try --base-url " + strings.TrimSuffix(catalog.Display(base), "/") + missing
+	return []Finding{{Level: Warning, Check: "api", Message: "the base URL lacks the document's base path, " + missing, Advice: advice}}
 }

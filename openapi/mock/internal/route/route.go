@@ -29,6 +29,9 @@ type route struct {
 	tool *catalog.Tool
 	// literals stand before, between and after the variables.
 	literals, variables []string
+	// leftOut holds the last variable, on the route that lacks it. That route
+	// counts only if the variable is optional.
+	leftOut []string
 	// rank says how concrete each segment is.
 	rank    []int
 	pattern func() *regexp.Regexp
@@ -67,31 +70,43 @@ func Received(sent *http.Request) *http.Request {
 
 // New returns the table of a catalog, under its server's path.
 func New(cat *catalog.Catalog) Table {
-	var table Table
+	var table, shortened Table
 	base := Base(cat.Server)
 	for _, tool := range cat.Tools {
 		if tool.Method == "" || tool.AliasOf != "" {
 			continue
 		}
 		path, _ := catalog.SplitPath(tool.Path)
-		r := &route{tool: tool, variables: catalog.Variables(path)}
-		const hole = "\x00"
-		outline := base + catalog.Expand(strings.ReplaceAll(path, hole, ""), func(string) string { return hole })
-		for literal := range strings.SplitSeq(outline, hole) {
-			r.literals = append(r.literals, strings.ToValidUTF8(Unescape(literal), ""))
+		table = append(table, newRoute(tool, base, path))
+		last := strings.LastIndex(path, "/{")
+		if last >= 0 && (tool.Method == http.MethodGet || tool.Method == http.MethodHead) {
+			_, after, _ := strings.Cut(path[last:], "}")
+			short := newRoute(tool, base, cmp.Or(path[:last]+after, "/"))
+			short.leftOut = catalog.Variables(path[last:])
+			shortened = append(shortened, short)
 		}
-		for segment := range strings.SplitSeq(outline, "/") {
-			if strings.Contains(segment, hole) {
-				r.rank = append(r.rank, len(segment))
-			} else {
-				r.rank = append(r.rank, math.MaxInt)
-			}
-		}
-		r.pattern = sync.OnceValue(r.compile)
-		table = append(table, r)
 	}
+	table = append(table, shortened...)
 	slices.SortStableFunc(table, func(a, b *route) int { return slices.Compare(b.rank, a.rank) })
 	return table
+}
+
+func newRoute(tool *catalog.Tool, base, path string) *route {
+	r := &route{tool: tool, variables: catalog.Variables(path)}
+	const hole = "\x00"
+	outline := base + catalog.Expand(strings.ReplaceAll(path, hole, ""), func(string) string { return hole })
+	for literal := range strings.SplitSeq(outline, hole) {
+		r.literals = append(r.literals, strings.ToValidUTF8(Unescape(literal), ""))
+	}
+	for segment := range strings.SplitSeq(outline, "/") {
+		if strings.Contains(segment, hole) {
+			r.rank = append(r.rank, len(segment))
+		} else {
+			r.rank = append(r.rank, math.MaxInt)
+		}
+	}
+	r.pattern = sync.OnceValue(r.compile)
+	return r
 }
 
 // Find returns the operations that suit the request best. There are several
@@ -173,7 +188,7 @@ func (r *route) score(query url.Values, header http.Header) (score int, ok bool)
 
 func (r *route) match(u *url.URL) map[string]string {
 	groups := r.pattern().FindStringSubmatch(cmp.Or(u.EscapedPath(), "/"))
-	if groups == nil {
+	if groups == nil || r.leftOut != nil && !slices.ContainsFunc(r.tool.Detail().Args, r.mayLeaveOut) {
 		return nil
 	}
 	values := map[string]string{}
@@ -181,6 +196,10 @@ func (r *route) match(u *url.URL) map[string]string {
 		values[name] = groups[i+1]
 	}
 	return values
+}
+
+func (r *route) mayLeaveOut(a catalog.Arg) bool {
+	return a.In == catalog.Path && slices.Contains(r.leftOut, a.Wire) && !a.Required && a.Default == nil
 }
 
 // compile matches the escaped path, where a value's "/" and "," differ from
