@@ -138,7 +138,7 @@ func partsNamed(path tree.Path, compound *catalog.Tool) []string {
 }
 
 func leadsInto(path tree.Path, source, key string) bool {
-	if len(path) < 2 || path[0].Key != source || path[1].Kind == tree.AnyKey {
+	if len(path) < 2 || path[0].Key != source || path[1].IsWildcard() {
 		return false
 	}
 	_, leads := path[1:].After(tree.Key(key))

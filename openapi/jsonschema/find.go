@@ -45,6 +45,9 @@ func (s *Schema) Find(path tree.Path) Finding {
 // enter returns the schema of the member with which a path begins, or nil, and
 // what remains of the path inside it.
 func (s *Schema) enter(path tree.Path) (inner *Schema, rest tree.Path) {
+	if path[0].Kind == tree.AnyDepth {
+		return s.atAnyDepth(), path[1:]
+	}
 	if path[0].Kind == tree.ByIndex {
 		for _, form := range s.Forms() {
 			inner = union(inner, form.Item(path[0].Index))
@@ -57,19 +60,38 @@ func (s *Schema) enter(path tree.Path) (inner *Schema, rest tree.Path) {
 	for _, field := range s.Fields() {
 		after, leads := path.After(tree.Key(field.Name))
 		switch {
-		case path[0].Kind == tree.AnyKey:
-			inner, rest = union(inner, field.Schema), after
+		case field.Name == AnyField && path[0].IsWildcard():
+			inner, rest = union(inner, field.Schema), path[1:]
 		case field.Name == AnyField:
 			mapValues = field.Schema
 		case leads && (inner == nil || len(after) < len(rest)):
 			// Of the keys "a" and "a.b", the longer is meant by a.b.
 			inner, rest = field.Schema, after
+		case leads && len(after) == len(rest):
+			// A wildcard has taken this key as well.
+			inner = union(inner, field.Schema)
 		}
 	}
 	if inner == nil {
 		return mapValues, path[1:]
 	}
 	return inner, rest
+}
+
+// atAnyDepth returns a schema that allows the value and whatever is in it.
+func (s *Schema) atAnyDepth() *Schema {
+	all := s.reach(func(form *Schema) []*Schema {
+		inner := slices.Concat(form.AnyOf, []*Schema{form.Items, form.Others()}, form.Prefix)
+		for _, name := range form.Names {
+			inner = append(inner, form.Properties[name])
+		}
+		return inner
+	})
+	sources := tree.NewArray()
+	for _, form := range all {
+		sources.Append(form.Source)
+	}
+	return &Schema{Source: tree.NewObject().Set("anyOf", sources), AnyOf: all}
 }
 
 func (s *Schema) deadEnd(rest tree.Path) Finding {

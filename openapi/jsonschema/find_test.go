@@ -51,6 +51,15 @@ func TestFind(t *testing.T) {
 		"pair[1]":                `{"const":2}`,
 		"codes.200":              `{"const":200}`,
 		"either.a":               `{"anyOf":[{"const":1},{"const":2}]}`,
+		"items.i*":               id,
+		"codes.**.200":           `{"const":200}`,
+		"items.**.id":            id,
+		"items.**.parent.**.id":  id,
+		"@odata.*Link":           `{"type":"string"}`,
+		"map.x*.id":              id,
+		"items.x*":               "no x* in [id parent]",
+		"items.**.x":             "no x in [id parent]",
+		"open.**.x":              "unknown",
 		"either.c":               "no c in [a b]",
 		"items.0.ib.x":           "no ib.x in [id parent]",
 		"items.id.x":             "no x in []",
@@ -66,7 +75,7 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
-	if find(t, "", "a") != "unknown" {
+	if find(t, "", "a") != "unknown" || find(t, "", "**.a") != "unknown" {
 		t.Error("a missing schema ruled a path out")
 	}
 }
@@ -74,7 +83,7 @@ func TestFind(t *testing.T) {
 func TestFindEndsInSchemasThatHoldThemselves(t *testing.T) {
 	const self = `{"$ref":"#/$defs/a"}`
 	const schema = `{"$ref":"#/$defs/a","$defs":{"a":{"anyOf":[` + self + `],"items":` + self + `,"properties":{"l":` + self + `,"r":` + self + `}}}}`
-	got := find(t, schema, strings.Repeat("*.0.", 100)+"x")
+	got := find(t, schema, strings.Repeat("*.0.**.l*.", 50)+"x")
 	if got != "no x in [l r]" {
 		t.Error(got)
 	}

@@ -12,12 +12,14 @@ import (
 // items.0.id and items[0].id are equal, * is any key, ["a,b"] is an awkward key,
 // and a key with dots, such as @odata.nextLink, reads as it looks. A key looks
 // through an array into each item, so items.id and items[*].id are equal too.
+// Inside a key, as in *_url, a * is any text, and ** is any number of keys.
 type Path []Step
 
 // A Step names members of a value.
 type Step struct {
 	Kind StepKind
 	// Key is set on a parsed index too, since a number can be an object's key.
+	// A pattern has its text here.
 	Key   string
 	Index int
 }
@@ -30,7 +32,15 @@ const (
 	ByKey StepKind = iota
 	ByIndex
 	AnyKey
+	// ByPattern names the keys that fit a text with * in it.
+	ByPattern
+	// AnyDepth passes any number of members, or none. In a parsed path a step of
+	// another kind follows it.
+	AnyDepth
 )
+
+// IsWildcard reports whether the step can name several members of an object.
+func (s Step) IsWildcard() bool { return s.Kind >= AnyKey }
 
 // Key returns the step to an object's member.
 func Key(key string) Step { return Step{Kind: ByKey, Key: key} }
@@ -50,9 +60,13 @@ func ParsePath(text string) (Path, error) {
 		flaw = "it takes one path, not a list"
 	}
 	if flaw != "" {
-		return nil, fmt.Errorf(`%q is not a path: %s; write one as items.0.id, items[0].id or ["odd.key"]`, text, flaw)
+		return nil, notAPath(text, flaw)
 	}
 	return path, nil
+}
+
+func notAPath(text, flaw string) error {
+	return fmt.Errorf(`%q is not a path: %s; write one as items.0.id, items[0].id or ["odd.key"]`, text, flaw)
 }
 
 // flaw says what is wrong with a path that was parsed from the text.
@@ -65,7 +79,7 @@ func (p Path) flaw(text string) string {
 	}
 	for i, step := range p {
 		switch {
-		case step.Kind != ByKey || strings.Contains(text, "["+Quote(step.Key)+"]"):
+		case step.Kind == AnyKey || strings.Contains(text, "["+Quote(step.Key)+"]"):
 		case step.Key == "" && (i > 0 || len(p) == 1):
 			return "a key is missing beside a dot"
 		case strings.Count(step.Key, "[") != strings.Count(step.Key, "]"):
@@ -73,20 +87,6 @@ func (p Path) flaw(text string) string {
 		}
 	}
 	return ""
-}
-
-// ParsePaths reads paths with commas between them, as a model writes _fields.
-// No spelling is an error: what is not syntax is part of a key.
-func ParsePaths(list string) []Path {
-	var paths []Path
-	for list != "" {
-		var path Path
-		path, list = parsePath(list)
-		if path != nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // parsePath reads up to the comma that ends the first path.
@@ -102,7 +102,7 @@ func parsePath(s string) (p Path, rest string) {
 		switch s[i] {
 		case ',':
 			endKey(i, dotted)
-			return p, s[i+1:]
+			return p.simplified(), s[i+1:]
 		case '.':
 			// An empty segment belongs to a key such as ".env".
 			endKey(i, dotted || start == 0)
@@ -117,12 +117,27 @@ func parsePath(s string) (p Path, rest string) {
 		}
 	}
 	endKey(len(s), dotted)
-	return p, ""
+	return p.simplified(), ""
+}
+
+// simplified makes one ** of several in a row, and * of a last one, since the
+// members of a value hold all that is in it.
+func (p Path) simplified() Path {
+	p = slices.CompactFunc(p, func(a, b Step) bool { return a.Kind == AnyDepth && b.Kind == AnyDepth })
+	if len(p) > 0 && p[len(p)-1].Kind == AnyDepth {
+		p[len(p)-1] = Step{Kind: AnyKey}
+	}
+	return p
 }
 
 func bareStep(text string) Step {
-	if text == "*" {
+	switch {
+	case text == "*":
 		return Step{Kind: AnyKey}
+	case text == "**":
+		return Step{Kind: AnyDepth, Key: text}
+	case strings.Contains(text, "*"):
+		return Step{Kind: ByPattern, Key: text}
 	}
 	index, err := strconv.Atoi(text)
 	if err != nil || index < 0 || strconv.Itoa(index) != text {
@@ -156,12 +171,17 @@ func parseBracket(s string) (p Path, size int) {
 // String spells the path so that parsing it selects the same values.
 func (p Path) String() string {
 	var b strings.Builder
-	for _, step := range p {
+	for i, step := range p {
+		// At the start of a path in _fields, a minus would exclude it.
+		looksExcluded := i == 0 && strings.HasPrefix(step.Key, "-")
 		switch {
 		case step.Kind == ByIndex:
 			b.WriteString("[" + strconv.Itoa(step.Index) + "]")
-		case step.Kind == ByKey && isAwkward(step.Key):
+		case step.Kind == ByKey && (looksExcluded || isAwkward(step.Key)):
 			b.WriteString("[" + Quote(step.Key) + "]")
+		case looksExcluded:
+			// Quotes would make a pattern literal, and [] changes nothing.
+			b.WriteString("[]." + step.Key)
 		default:
 			if b.Len() > 0 {
 				b.WriteByte('.')
@@ -184,29 +204,4 @@ func isAwkward(key string) bool {
 	return strings.ContainsFunc(key, func(r rune) bool {
 		return strings.ContainsRune(`,;[]"* `, r) || !unicode.IsPrint(r)
 	})
-}
-
-// After returns what remains of the path inside a member, which is named by Key
-// or Index, and whether the path leads there at all.
-func (p Path) After(member Step) (Path, bool) {
-	switch {
-	case member.Kind == ByIndex && p[0].Kind == ByIndex:
-		return p[1:], p[0].Index == member.Index
-	case member.Kind == ByIndex:
-		return p, true
-	case p[0].Kind == AnyKey:
-		return p[1:], true
-	}
-	// A key with dots in it takes several steps.
-	for key := member.Key; len(p) > 0 && p[0].Kind != AnyKey; p = p[1:] {
-		rest, ok := strings.CutPrefix(key, p[0].Key)
-		if !ok || rest == "" {
-			return p[1:], ok
-		}
-		if rest[0] != '.' {
-			break
-		}
-		key = strings.TrimLeft(rest[1:], " ")
-	}
-	return nil, false
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestAPathFindsItsValue(t *testing.T) {
-	record := Raw(`{"items":[{"id":1.10,"tag":"a"},{"id":2}],"@odata.nextLink":"n","a,b":3,"by":{"2024":{"n":4},"v1.2":{"n":5}},".env":6,"none":[],"page[size]":7}`)
+	record := Raw(`{"items":[{"id":1.10,"tag":"a"},{"id":2}],"@odata.nextLink":"n","a,b":3,"by":{"2024":{"n":4},"v1.2":{"n":5}},".env":6,"none":[],"page[size]":7,"-x":8,"a*b":9}`)
 	for text, want := range map[string]string{
 		"items.0.id": "1.10", "items[0].id": "1.10", "items[1]": `{"id":2}`, "items.2": "",
 		"items.id": "[1.10,2]", "items[*].id": "[1.10,2]", "items[].id": "[1.10,2]", "items.#.id": "[1.10,2]",
@@ -14,12 +14,16 @@ func TestAPathFindsItsValue(t *testing.T) {
 		"@odata.nextLink": `"n"`, `["@odata.nextLink"]`: `"n"`, `@odata\.nextLink`: `"n"`, `["a,b"]`: "3",
 		"by.2024.n": "4", "by[2024].n": "4", "by.v1.2.n": "5", "by.*.n": "[4,5]",
 		".env": "6", "page[size]": "7", "items.0.id.deeper": "",
+		"by.v*.n": "[5]", "by.*2*.n": "[4,5]", "by.x*": "", "items.t*": "", "@odata.*": `["n"]`, "*Link": `["n"]`,
+		"**.n": "[4,5]", "**.id": "[1.10,2]", "**.**.tag": `["a"]`, "**[1].id": "[2]", "by.**.v1.2": `[{"n":5}]`,
+		"**.*.**.n": "[4,5]", "by.2024.**": "[4]", "**.nope": "",
+		"-x": "8", `["-x"]`: "8", "-*": "[8]", `["a*b"]`: "9", "a*b": "[3,9]",
 	} {
 		path, err := ParsePath(text)
 		if got := record.At(path).String(); err != nil || got != want {
 			t.Errorf("%s: got %s, %v, want %s", text, got, err, want)
 		}
-		if got := record.At(ParsePaths(path.String())[0]).String(); got != want {
+		if got := record.At(ParseSelectors(path.String())[0].Path).String(); got != want {
 			t.Errorf("%s, spelt %s: got %s, want %s", text, path, got, want)
 		}
 	}
@@ -32,6 +36,44 @@ func TestASlipInAPathIsAnError(t *testing.T) {
 	} {
 		if _, err := ParsePath(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestASearchThatCannotLookEverywhereFindsNothing(t *testing.T) {
+	path, _ := ParsePath("**.id")
+	for depth, want := range map[int]string{50: "[1,2]", 5000: ""} {
+		record := Raw(`{"id":1,"a":` + strings.Repeat("[", depth) + `{"id":2}` + strings.Repeat("]", depth) + "}")
+		if got := record.At(path).String(); got != want {
+			t.Errorf("%d deep: got %s, want %s", depth, got, want)
+		}
+	}
+}
+
+func TestSelectorsReadBackAsTheyAreSpelt(t *testing.T) {
+	for list, want := range map[string]string{
+		" a , - b.c ,,":       "a,-b.c",
+		`["-x"],--x,a.-x,-`:   `["-x"],-["-x"],a.-x,["-"]`,
+		`-**.**.*_url,a.**`:   "-**.*_url,a.*",
+		`["a*b"],["**"],-[0]`: `["a*b"],["**"],-[0]`,
+		"[].-x*":              "[].-x*",
+	} {
+		got := ParseSelectors(list).String()
+		if got != want || ParseSelectors(got).String() != want {
+			t.Errorf("%s: got %s, want %s", list, got, want)
+		}
+	}
+}
+
+func TestAPatternFitsWholeKeys(t *testing.T) {
+	for _, c := range []struct{ pattern, fits, fitsNot string }{
+		{pattern: "*_url", fits: "_url", fitsNot: "a_urls"},
+		{pattern: "a*a", fits: "aa", fitsNot: "a"},
+		{pattern: "a*b*c", fits: "a.cbbc", fitsNot: "acb"},
+		{pattern: "é**", fits: "é", fitsNot: "e"},
+	} {
+		if !fitsPattern(c.fits, c.pattern) || fitsPattern(c.fitsNot, c.pattern) {
+			t.Errorf("%+v", c)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 func nest(depth int, open, inside, end string) string {
@@ -36,6 +37,8 @@ var calls = []struct {
 	{"cut", Options{Limit: 50_000}},
 	{"offset", Options{Limit: 50_000, Offset: 1 << 30}},
 	{"fields", Options{Limit: 50_000, Fields: "data.items.id,*.id,content"}},
+	{"exclusion", Options{Limit: 50_000, Fields: "-**.*_url,-**.body"}},
+	{"search", Options{Limit: 50_000, Fields: "**.login"}},
 }
 
 func TestAnAnswerThatFitsCostsNothing(t *testing.T) {
@@ -70,8 +73,44 @@ func TestWorkIsLinear(t *testing.T) {
 
 func TestFieldsAllocateLittle(t *testing.T) {
 	body := bodies[0].write(3_000_000)
-	if n := testing.AllocsPerRun(1, func() { JSON(body, calls[2].o) }); n > float64(len(body)/len(row)/10) {
-		t.Errorf("%v allocations for %d rows", n, len(body)/len(row))
+	for _, call := range calls[2:] {
+		if n := testing.AllocsPerRun(1, func() { JSON(body, call.o) }); n > float64(len(body)/len(row)/10) {
+			t.Errorf("%s: %v allocations for %d rows", call.name, n, len(body)/len(row))
+		}
+	}
+}
+
+// Sixteen times the depth would take 256 times as long if each level read its
+// value again, or had a cursor for each way to it.
+func TestDepthCostsNoMoreThanLength(t *testing.T) {
+	lists := []string{"**.a,**.nope", "-**.a.**.a.**.a.**.nope", series(maxPaths, "**.*.**.a.k#")}
+	for _, fields := range lists {
+		cost := func(depth int) (fastest time.Duration, allocated int) {
+			body := nest(depth, `{"n":1,"a":[`, `1`, `]}`)
+			fastest = time.Hour
+			var before, after runtime.MemStats
+			for range 3 {
+				runtime.ReadMemStats(&before)
+				start := time.Now()
+				JSON(body, Options{Limit: 50_000, Fields: fields})
+				fastest = min(fastest, time.Since(start))
+				runtime.ReadMemStats(&after)
+			}
+			return fastest, int(after.TotalAlloc - before.TotalAlloc)
+		}
+		const shallow, deep = 300, 4800
+		took, _ := cost(shallow)
+		tookDeep, allocated := cost(deep)
+		if tookDeep > 100*took+50*time.Millisecond || allocated > deep*2000 {
+			t.Errorf("%.30s: took %v and then %v, with %d bytes", fields, took, tookDeep, allocated)
+		}
+	}
+}
+
+func BenchmarkSuggestion(b *testing.B) {
+	body := bodies[0].write(40_000)
+	for b.Loop() {
+		JSON(body, Options{Limit: 50_000, Suggest: true})
 	}
 }
 

@@ -18,17 +18,19 @@ const stub = 32
 type cutter struct {
 	*document
 	*report
-	origins map[int]int // see projector
+	moves   moves
 	spine   []member
 	target  span // the end of the spine, even if that cannot be paged
 	skipped span // what _offset leaves out of the target
 }
 
 func newCutter(body string, o Options) *cutter {
-	c := &cutter{report: &report{Options: o, paths: parseFields(o.Fields)}}
-	if c.paths != nil {
-		body, c.origins = project(body, c.report)
+	c := &cutter{report: &report{Options: o, selectors: parseFields(o.Fields)}}
+	if c.selectors != nil {
+		picked := c.pick(body)
+		body, c.moves = picked.text, picked.moves
 	}
+	c.suggestion = o.suggest(body)
 	c.document = newDocument(body)
 	c.target = c.root()
 	c.weigh = sync.OnceValue(c.heavyFields)
@@ -84,7 +86,7 @@ func (c *cutter) enter(parent *place, m member) *place {
 	if m.from < m.start {
 		at.Step = tree.Key(c.key(m))
 	} else {
-		at.Step = tree.Index(cmp.Or(c.origins[m.start], m.index))
+		at.Step = tree.Index(c.moves.origin(parent.position(), m.index))
 	}
 	if parent != nil && !parent.onSpine {
 		at.branch = parent.branch

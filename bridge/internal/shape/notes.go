@@ -14,10 +14,10 @@ const maxCuts = 6
 
 func (r *report) notes(level detail) []string {
 	p := r.page
-	more := p != nil && p.next < p.total
+	more := r.hasMore()
 	resumes := more && p.next > p.from
 	if level >= bare {
-		return r.bareNotes(level, more, resumes)
+		return r.bareNotes(level, resumes)
 	}
 	var notes []string
 	if more || p != nil && 0 < p.from && p.from < p.total {
@@ -25,13 +25,13 @@ func (r *report) notes(level detail) []string {
 	}
 	if resumes {
 		notes[0] += "; next: " + r.next()
-		if r.Fields != "" && r.Resume == nil {
+		if r.Fields != "" && !r.IsDefault && r.Resume == nil {
 			notes[0] += " with the same _fields"
 		}
 	}
 	notes = append(notes, r.otherCuts(level)...)
 	room := r.limit() / 3
-	if more || len(r.cuts) > 0 {
+	if r.isCut() {
 		room /= 3
 		if level == full && r.weigh != nil {
 			notes[0] += r.weigh()
@@ -41,17 +41,25 @@ func (r *report) notes(level detail) []string {
 	if level == full && len(r.existing) > 0 {
 		notes = append(notes, "Paths include: "+listed(r.existing, min(room, 600)))
 	}
+	if r.leftOut != "" {
+		notes = append(notes, r.leftOut)
+	}
+	if level == full && r.isCut() && r.suggestion != "" {
+		notes = append(notes, r.suggestion)
+	}
 	return notes
 }
 
-func (r *report) bareNotes(level detail, more, resumes bool) []string {
+func (r *report) bareNotes(level detail, resumes bool) []string {
 	switch {
 	case level == bare && resumes:
 		return []string{"cut; " + r.next()}
-	case level == bare && r.Resume != nil && (more || len(r.cuts) > 0):
+	case level == bare && r.Resume != nil && r.isCut():
 		return []string{"cut; " + r.Resume(r.Fields, 0)}
-	case more || len(r.cuts) > 0:
+	case r.isCut(), level == word && r.leftOut != "":
 		return []string{"cut"}
+	case r.leftOut != "":
+		return []string{r.leftOut}
 	case len(r.remarks) > 0 && level == bare:
 		argument, _, _ := strings.Cut(r.remarks[0], " ")
 		return []string{argument + " n/a"}
@@ -89,14 +97,14 @@ func (r *report) otherCuts(level detail) []string {
 	}
 	room := r.limit() / 2
 	for _, parent := range parents {
-		note := r.siblingCuts(branches[parent], room)
+		note := r.siblingCuts(branches[parent], room, level)
 		notes, room = append(notes, note), room-len(note)
 	}
 	return notes
 }
 
 // siblingCuts names members of one value that are cut, in about room bytes.
-func (r *report) siblingCuts(siblings []*place, room int) string {
+func (r *report) siblingCuts(siblings []*place, room int, level detail) string {
 	var names []string
 	for _, at := range siblings {
 		name := tree.Path{at.Step}.String()
@@ -110,10 +118,15 @@ func (r *report) siblingCuts(siblings []*place, room int) string {
 		where, lead = " in "+parent.String(), parent.String()+"."
 	}
 	note := "Cut" + where + ": " + listed(names, room)
-	if len(names) > 1 || !r.asked(siblings[0].String()) {
-		note += "; rest: " + r.resume(lead+"NAME", 0)
+	if len(names) == 1 && r.asked(tree.Selectors{{Path: siblings[0].path()}}) {
+		return note
 	}
-	return note
+	fields := lead + "NAME"
+	_, exclusions := split(r.selectors)
+	if level == full && exclusions != nil {
+		fields += "," + exclusions.String()
+	}
+	return note + "; rest: " + r.resume(fields, 0)
 }
 
 // advice names the call that makes k the target and resumes it.
@@ -122,19 +135,19 @@ func (r *report) advice(k cut) string {
 		return ""
 	}
 	at := k.at.path()
-	rests := []tree.Path{nil}
+	selectors := tree.Selectors{{Path: at}}
 	if k.unit != chars.unit() {
-		rests = below(r.paths, at)
+		selectors = narrowed(r.selectors, at)
 	}
 	tool := r.tools[at[0].Key]
 	if tool != "" {
-		return strings.TrimSpace("; rest: call " + tool + " " + r.resume(spell(at[1:], rests), k.next))
+		fields := inMember(selectors, at[0]).String()
+		return strings.TrimSpace("; rest: call " + tool + " " + r.resume(fields, k.next))
 	}
-	fields := spell(at, rests)
-	if r.asked(fields) && (k.next == 0 || r.page != nil) {
+	if r.asked(selectors) && (k.next == 0 || r.page != nil) {
 		return "" // That is this very call, so there is no way to it.
 	}
-	return "; rest: " + r.resume(fields, k.next)
+	return "; rest: " + r.resume(selectors.String(), k.next)
 }
 
 // next spells how to get the target's next page.
@@ -160,8 +173,12 @@ func (r *report) resume(fields string, offset int) string {
 	return strings.Join(arguments, " ")
 }
 
-// asked reports whether this call's _fields is fields, however it was spelled.
-func (r *report) asked(fields string) bool { return spell(nil, r.paths) == fields }
+// asked reports whether this call keeps the same paths, however they were spelled.
+func (r *report) asked(selectors tree.Selectors) bool {
+	ours, _ := split(r.selectors)
+	theirs, _ := split(selectors)
+	return ours.String() == theirs.String()
+}
 
 // listed joins the first name and as many more as fit in size bytes.
 func listed(names []string, size int) string {

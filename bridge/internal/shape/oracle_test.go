@@ -2,6 +2,7 @@ package shape
 
 import (
 	"encoding/json"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -81,34 +82,110 @@ func (n node) startOf(whole node) bool {
 	return n.raw == whole.raw
 }
 
-// pick is _fields for keys without dots, done the slow way. It adds the paths
-// that match to found.
-func (n node) pick(paths [][]string, depth int, found map[string]bool) string {
-	if !n.isContainer() {
-		return n.raw
+// A trail is the keys and indexes that lead to a value. An index is written as [3].
+type trail []string
+
+// ways reports whether a path, whose keys have no dots, ends at the end of the
+// trail, and whether it names the trail's last key or index and then goes on. It
+// tries every way, however long that takes.
+func (t trail) ways(steps []string) (ends, passes bool) {
+	if len(t) == 0 || len(steps) == 0 {
+		return false, false
 	}
-	var kept []string
-	for _, m := range n.members {
-		if n.raw[0] == '[' {
-			kept = append(kept, m.pick(paths, depth, found))
-			continue
+	step, isIndex := steps[0], t[0][0] == '['
+	if step == "**" {
+		endsHere, passesHere := false, false
+		if !isIndex || steps[1][0] == '[' {
+			endsHere, passesHere = t.ways(steps[1:])
 		}
-		var deeper [][]string
-		whole := false
-		for _, p := range paths {
-			if matches := p[depth] == "*" || p[depth] == m.key; matches && len(p) == depth+1 {
-				whole, found[strings.Join(p, ".")] = true, true
-			} else if matches {
-				deeper = append(deeper, p)
+		ends, passes = t[1:].ways(steps)
+		return ends || endsHere, passes || passesHere
+	}
+	rest := steps[1:]
+	switch fits, _ := path.Match(step, t[0]); {
+	case isIndex && step[0] != '[':
+		rest = steps
+	case step[0] == '[' && step != t[0], step[0] != '[' && !fits:
+		return false, false
+	}
+	if len(t) == 1 {
+		return len(rest) == 0, len(rest) > 0
+	}
+	return t[1:].ways(rest)
+}
+
+// An oracle is _fields done the slow way.
+type oracle struct {
+	kept, excluded [][]string
+	found          map[string]bool
+}
+
+func (o oracle) follow(paths [][]string, sign string, at trail) (ends, passes bool) {
+	for _, steps := range paths {
+		endsHere, passesHere := at.ways(steps)
+		ends, passes = ends || endsHere, passes || passesHere
+		if endsHere {
+			o.found[sign+spellSteps(steps)] = true
+		}
+	}
+	return ends, passes
+}
+
+func spellSteps(steps []string) string {
+	return strings.ReplaceAll(strings.Join(steps, "."), ".[", "[")
+}
+
+// searches reports whether a kept path could still reach a key at any depth below.
+func (o oracle) searches(at trail) bool {
+	for _, steps := range o.kept {
+		first := slices.Index(steps, "**")
+		for end := 0; first >= 0 && end <= len(at); end++ {
+			if ends, _ := at[:end].ways(steps[:first]); ends || first == 0 {
+				return true
 			}
 		}
-		if part := m.pick(deeper, depth+1, found); whole {
-			kept = append(kept, m.rawKey+m.raw)
-		} else if deeper != nil && (m.isContainer() || m.raw == "null") {
-			kept = append(kept, m.rawKey+part)
+	}
+	return false
+}
+
+// picksItems reports whether a kept path is about to take an index of this array.
+func (o oracle) picksItems(at trail) bool {
+	for _, steps := range o.kept {
+		for i, step := range steps {
+			if step[0] != '[' {
+				continue
+			}
+			if ends, _ := append(slices.Clip(at), step).ways(steps[:i+1]); ends {
+				return true
+			}
 		}
 	}
-	return n.raw[:1] + strings.Join(kept, ",") + n.raw[len(n.raw)-1:]
+	return false
+}
+
+// pick returns what is shown of n, and whether a kept path names anything in it.
+func (o oracle) pick(n node, at trail, isWhole bool) (shown string, named bool) {
+	if !n.isContainer() {
+		return n.raw, false
+	}
+	isArray := n.raw[0] == '['
+	keepsPositions := isArray && !o.picksItems(at)
+	var members []string
+	for i, m := range n.members {
+		inner := append(slices.Clip(at), m.key)
+		if isArray {
+			inner[len(at)] = "[" + strconv.Itoa(i) + "]"
+		}
+		isKept, isPassed := o.follow(o.kept, "", inner)
+		isExcluded, _ := o.follow(o.excluded, "-", inner)
+		part, namedInside := o.pick(m, inner, isWhole || isKept)
+		isNamed := isWhole || isKept || namedInside || isPassed && (isArray || m.isContainer() || m.raw == "null")
+		if !isExcluded && (isNamed || keepsPositions && o.searches(at)) {
+			members = append(members, m.rawKey+part)
+			named = named || isNamed
+		}
+	}
+	return n.raw[:1] + strings.Join(members, ",") + n.raw[len(n.raw)-1:], named
 }
 
 // checkResult holds r to what every JSON result promises.
@@ -153,7 +230,7 @@ func checkNotes(t failer, r Result, want string) {
 var (
 	nextNote = regexp.MustCompile(`(?:next:|^cut;) _offset=(\d+)`)
 	restNote = regexp.MustCompile(`; rest: _fields=(.+?)(?: _offset=(\d+))?(?:; heavy: .*)?$`)
-	eachNote = regexp.MustCompile(`^Cut.*?: (.+); rest: _fields=(.*)NAME`)
+	eachNote = regexp.MustCompile(`^Cut.*?: (.+); rest: _fields=(.*)NAME([^;]*)`)
 )
 
 func nextOffset(r Result) int {
@@ -171,7 +248,7 @@ func advised(r Result) []Options {
 	for _, note := range r.Notes {
 		if m := eachNote.FindStringSubmatch(note); m != nil {
 			for name := range strings.SplitSeq(m[1], ", ") {
-				calls = append(calls, Options{Fields: m[2] + name})
+				calls = append(calls, Options{Fields: m[2] + name + m[3]})
 			}
 		} else if m := restNote.FindStringSubmatch(note); m != nil {
 			offset, _ := strconv.Atoi(m[2])

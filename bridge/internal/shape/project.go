@@ -1,190 +1,223 @@
 package shape
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
-	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
-// maxPaths bounds the work that _fields can ask for on each key.
-const maxPaths = 256
-
-// A search is how far one path of _fields got.
-type search struct {
-	path  tree.Path
-	found bool
-	// The fewest steps that were left at a value with nothing in it, at one with
-	// something in it, and at an object. The path is a miss only if it failed at
-	// a value that could have held it.
-	atEmpty, atFilled, atObject int
-	objects                     []int // where the first few such objects start
+// A projection is what selectors leave of a body, and how each of them fared.
+type projection struct {
+	text     string
+	moves    moves
+	searches []*search
 }
 
-// A cursor is a search and the steps that it has left.
-type cursor struct {
-	*search
-	rest tree.Path
-}
+// A mode says what becomes of a value.
+type mode int
 
-// A projector copies what _fields selects, in one pass.
+const (
+	skipping mode = iota // It is read only to learn whether paths match.
+	picking              // Only what kept paths lead to is copied.
+	copying              // All is copied that is not excluded.
+	modes
+)
+
+// A projector copies what _fields selects. It reads each byte once.
 type projector struct {
-	text    string
-	out     []byte
-	cursors []cursor // a stack, with one run for each open value
-	// origins holds, by position in out, the index that an item had before a
-	// path such as items[3] moved it.
-	origins map[int]int
+	matcher
+	text  string
+	out   []byte
+	moves moves
 }
 
-// project applies r's paths to body, and tells r which of them match nothing.
-func project(body string, r *report) (projected string, origins map[int]int) {
-	if len(r.paths) > maxPaths {
-		r.paths = r.paths[:maxPaths]
-		r.remark("_fields takes %d paths; the rest were ignored", maxPaths)
+func project(body string, selectors tree.Selectors) projection {
+	if len(selectors) == 0 {
+		return projection{text: body}
 	}
-	p := projector{text: body, out: make([]byte, 0, len(body)), origins: map[int]int{}}
-	for _, steps := range r.paths {
-		s := &search{path: steps, atEmpty: math.MaxInt, atFilled: math.MaxInt, atObject: math.MaxInt}
-		p.cursors = append(p.cursors, cursor{s, steps})
+	p := projector{matcher: newMatcher(selectors), text: body, out: make([]byte, 0, len(body))}
+	how := copying
+	if p.level(0).overlaps(p.keeping) {
+		how = picking
 	}
-	p.value(0, 0)
-
-	var missed []*search
-	var names []string
-	for _, c := range p.cursors {
-		if !c.found && c.atFilled <= c.atEmpty {
-			missed, names = append(missed, c.search), append(names, clip.Text(c.path.String(), 80))
-		}
-	}
-	if len(missed) > 0 {
-		r.remark("_fields matched nothing: %s", listed(names, min(r.limit()/8, 200)))
-		r.existing = newDocument(body).outline(missed)
-	}
-	if len(missed) == len(r.paths) {
-		return emptied(body), nil
-	}
-	return string(p.out), p.origins
+	p.value(0, 0, how)
+	slices.SortFunc(p.moves, compareMoves)
+	return projection{text: string(p.out), moves: p.moves, searches: p.searches}
 }
 
-// value copies what the cursors from base up select of the value that starts at
-// i, and returns its end. Arrays keep items that have no fields, and objects
-// keep null, so that positions and absences still show.
-func (p *projector) value(i, base int) int {
-	indexed := false
-	for j := base; j < len(p.cursors); j++ {
-		c := &p.cursors[j]
-		indexed = indexed || c.rest[0].Kind == tree.ByIndex
-		if !c.found {
-			c.meet(p.text, i)
-		}
+// value copies what the cursors at this depth select of the value that starts at
+// i. It returns the value's end, and whether a kept path named anything in it.
+func (p *projector) value(i, depth int, how mode) (end int, named bool) {
+	here := p.levels[depth]
+	p.meet(here, i, depth)
+	first := p.text[i]
+	hasMembers := first == '{' || first == '[' && p.text[i+1] != ']'
+	if !hasMembers || !here.overlaps(p.wanted[how]) {
+		return p.pass(i, how), false
 	}
-	switch first := p.text[i]; {
-	case first == '{', first == '[' && indexed:
-		return p.choose(i, base)
-	case first != '[':
-		return p.copy(i)
+	if first == '[' && !here.overlaps(p.indexed) {
+		return p.lookThrough(i, depth, how)
 	}
-	// Every cursor looks through this array, into each item.
-	for p.text[i] != ']' {
+	return p.choose(i, depth, how)
+}
+
+// meet shows the value that starts at i to the cursors that have found nothing yet.
+func (p *projector) meet(here set, i, depth int) {
+	for n := range here.among(p.wanted[skipping]) {
+		p.cursors[n].meet(p.text, i, depth)
+	}
+}
+
+// pass copies or skips a value as a whole, and returns its end.
+func (p *projector) pass(i int, how mode) int {
+	end := valueEnd(p.text, i)
+	p.write(i, end, how)
+	return end
+}
+
+func (p *projector) write(start, end int, how mode) {
+	if how != skipping {
+		p.out = append(p.out, p.text[start:end]...)
+	}
+}
+
+func (p *projector) writeBracket(i int, how mode) {
+	if how != skipping {
 		p.out = append(p.out, p.text[i])
-		if i++; p.text[i] != ']' {
-			i = p.value(i, base)
+	}
+}
+
+// lookThrough is value for an array, with the arrays in it, whose items all get the
+// same cursors. It keeps those that have no fields, so that positions still show.
+func (p *projector) lookThrough(i, depth int, how mode) (end int, named bool) {
+	text, unwritten := p.text, i
+	hasMetPlainValue := false
+	for open := 0; ; {
+		switch first := text[i]; {
+		case first == ',':
+			i++
+		case first == '[' && text[i+1] != ']':
+			open++
+			i++
+		case first == ']':
+			open--
+			i++
+		case hasMetPlainValue && !mayHaveFields(first):
+			// One plain value tells the cursors as much as all of them.
+			i = valueEnd(text, i)
+		default:
+			p.write(unwritten, i, how)
+			var namedInItem bool
+			i, namedInItem = p.value(i, depth, how)
+			unwritten = i
+			named = named || namedInItem
+			hasMetPlainValue = hasMetPlainValue || !mayHaveFields(first)
+		}
+		if open == 0 {
+			p.write(unwritten, i, how)
+			return i, named
 		}
 	}
-	p.out = append(p.out, ']')
-	return i + 1
 }
 
 // choose is value for a container of which only some members may be wanted.
-func (p *projector) choose(i, base int) int {
-	text, first, top := p.text, p.text[i], len(p.cursors)
-	p.out = append(p.out, first)
-	kept := 0
+func (p *projector) choose(i, depth int, how mode) (end int, named bool) {
+	text, isArray := p.text, p.text[i] == '['
+	here, inside := p.levels[depth], p.level(depth+1)
+	keepsPositions := isArray && !here.overlaps(p.keepingIndexed)
+	container, kept, shift := len(p.out), 0, 0
+	p.writeBracket(i, how)
 	i++
 	for index := 0; text[i] != ']' && text[i] != '}'; index++ {
 		if index > 0 {
 			i++
 		}
-		from, s := i, tree.Index(index)
-		if first == '{' {
+		from, member := i, tree.Index(index)
+		if !isArray {
 			i = tree.StringEnd(text, i) + 1
-			s = tree.Key(tree.Unquote(text[from : i-1]))
+			member = tree.Key(tree.Unquote(text[from : i-1]))
 		}
-		whole := p.advance(base, top, s)
-		leads := len(p.cursors) > top
-		if leads && !whole && first == '{' && text[i] != '{' && text[i] != '[' && text[i] != 'n' {
-			p.probe(i, top)
-			leads = false
-		}
-		if !whole && !leads {
-			i, p.cursors = valueEnd(text, i), p.cursors[:top]
+		v := p.advance(here, inside, member, how)
+		if v == 0 && how != copying {
+			i = valueEnd(text, i)
 			continue
 		}
+		inner := p.modeInside(how, v, inside, isArray || mayHaveFields(text[i]))
+		if inner == skipping {
+			i = p.skip(i, depth+1)
+			continue
+		}
+		outBefore, movesBefore := len(p.out), len(p.moves)
 		if kept > 0 {
 			p.out = append(p.out, ',')
 		}
-		if first == '[' && kept != index && p.origins != nil {
-			p.origins[len(p.out)] = index
-		}
-		p.out = append(p.out, text[from:i]...)
-		if whole {
-			p.probe(i, top)
-			i = p.copy(i)
+		namedInside := false
+		if v.has(entered) {
+			p.out = append(p.out, text[from:i]...)
+			i, namedInside = p.value(i, depth+1, inner)
 		} else {
-			i = p.value(i, top)
+			i = valueEnd(text, i)
+			p.out = append(p.out, text[from:i]...)
 		}
-		kept, p.cursors = kept+1, p.cursors[:top]
-	}
-	p.out = append(p.out, text[i])
-	return i + 1
-}
-
-// advance pushes the cursors that lead into a member, and reports whether any
-// path ends at it.
-func (p *projector) advance(base, top int, s tree.Step) (whole bool) {
-	for _, c := range p.cursors[base:top] {
-		if rest, ok := c.rest.After(s); ok && len(rest) == 0 {
-			c.found, whole = true, true
-		} else if ok {
-			p.cursors = append(p.cursors, cursor{c.search, rest})
+		if inner == copying || v.has(passedThrough) || namedInside {
+			named = true
+		} else if !keepsPositions {
+			// A ** has searched the member in vain.
+			p.out, p.moves = p.out[:outBefore], p.moves[:movesBefore]
+			continue
 		}
+		if isArray && index-kept != shift {
+			shift = index - kept
+			p.moves = append(p.moves, move{array: container, index: kept, by: shift})
+		}
+		kept++
 	}
-	return whole
+	p.writeBracket(i, how)
+	return i + 1, named
 }
 
-// probe follows the cursors into a value only to learn whether they match.
-func (p *projector) probe(i, base int) {
-	if slices.ContainsFunc(p.cursors[base:], func(c cursor) bool { return !c.found }) {
-		size, origins := len(p.out), p.origins
-		p.origins = nil
-		p.value(i, base)
-		p.out, p.origins = p.out[:size], origins
+// mayHaveFields counts null in, so that an absent object still shows.
+func mayHaveFields(first byte) bool { return first == '{' || first == '[' || first == 'n' }
+
+// modeInside decides what becomes of a member, given the cursors inside it.
+func (p *projector) modeInside(outer mode, v verdict, inside set, canBePicked bool) mode {
+	switch {
+	case outer == skipping || v.has(excluded):
+		return skipping
+	case outer == copying || v.has(keptWhole):
+		return copying
+	case canBePicked && inside.overlaps(p.keeping):
+		return picking
 	}
+	return skipping
 }
 
-func (p *projector) copy(i int) int {
-	end := valueEnd(p.text, i)
-	p.out = append(p.out, p.text[i:end]...)
+// skip returns the end of a value that is not copied.
+func (p *projector) skip(i, depth int) int {
+	if !p.levels[depth].overlaps(p.wanted[skipping]) {
+		return valueEnd(p.text, i)
+	}
+	end, _ := p.value(i, depth, skipping)
 	return end
 }
 
-// meet records that c has come to the value that starts at i.
-func (c *cursor) meet(text string, i int) {
-	left := len(c.rest)
-	switch first := text[i]; {
-	case first == 'n', first == '[' && text[i+1] == ']', first == '{' && text[i+1] == '}' && c.rest[0].Kind == tree.AnyKey:
-		c.atEmpty = min(c.atEmpty, left)
-	case first == '[' && c.rest[0].Kind != tree.ByIndex:
-		// Looked through: its items decide.
-	default:
-		c.atFilled = min(c.atFilled, left)
-		if first == '{' && left < c.atObject {
-			c.atObject, c.objects = left, c.objects[:0]
-		}
-		if first == '{' && left == c.atObject && len(c.objects) < sample {
-			c.objects = append(c.objects, i)
-		}
+// A move says that an array's items, from this index on, stood further back in
+// the API's answer. The array is known by its position in the projection.
+type move struct{ array, index, by int }
+
+// moves are sorted once the projection is done.
+type moves []move
+
+func compareMoves(a, b move) int {
+	return cmp.Or(cmp.Compare(a.array, b.array), cmp.Compare(a.index, b.index))
+}
+
+// origin returns the index that an item had in the API's answer.
+func (all moves) origin(array, index int) int {
+	next, _ := slices.BinarySearchFunc(all, move{array: array, index: index + 1}, compareMoves)
+	if next == 0 || all[next-1].array != array {
+		return index
 	}
+	return index + all[next-1].by
 }

@@ -86,7 +86,7 @@ func TestAnyCutIsValidWithinLimitAndHonest(t *testing.T) {
 			}
 			checkCut(t, body, JSON(body, o), o)
 			checkCut(t, body, Parts(body, map[string]string{"a": "get_a"}, o), o)
-			o.Offset, o.Fields = m.IntN(20), []string{"", "a,items.a", "*.*", "[1],[0].a"}[m.IntN(4)]
+			o.Offset, o.Fields = m.IntN(20), []string{"", "a,items.a", "*.*", "[1],[0].a", "-**.a", "**.i*,-[0]"}[m.IntN(6)]
 			checkResult(t, JSON(body, o), o)
 		}
 	})
@@ -157,76 +157,120 @@ func TestPagingReturnsEveryCharacterOnce(t *testing.T) {
 	})
 }
 
-// Every number is different, and so is every character of every string.
-func TestNotesLeadToEverything(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := newMaker(t, oddKeys)
-		next := rune(0x10000)
-		m.text = func(size int) string {
-			text := make([]rune, size)
-			for i := range text {
-				text[i], next = next, next+1
-			}
-			return string(text)
+// newUniqueMaker writes every number, and every character of every string, only once.
+func newUniqueMaker(t *rapid.T, keys []string) *maker {
+	m := newMaker(t, keys)
+	next := rune(0x10000)
+	m.text = func(size int) string {
+		text := make([]rune, size)
+		for i := range text {
+			text[i], next = next, next+1
 		}
-		body := m.value(m.IntN(30_000), 6)
-		contents := func(body string, into map[string]bool) {
-			parse(body).leaves(func(n node) {
-				if n.raw[0] != '"' {
-					into[n.raw] = true
-				}
-				for _, r := range n.text() {
-					into[string(r)] = true
-				}
-			})
+		return string(text)
+	}
+	return m
+}
+
+// addContents adds the numbers and characters in body to a set.
+func addContents(body string, into map[string]bool) {
+	parse(body).leaves(func(n node) {
+		if tree.IsNumber(n.raw) {
+			into[n.raw] = true
 		}
-		want, got, asked := map[string]bool{}, map[string]bool{}, map[string]bool{}
-		contents(body, want)
-		limit := 3000 + m.IntN(3000)
-		for queue := []Options{{}}; len(queue) > 0; queue = queue[1:] {
-			o := queue[0]
-			o.Limit = limit
-			key := fmt.Sprint(o.Offset, " ", o.Fields)
-			if asked[key] {
-				continue
-			}
-			asked[key] = true
-			r := JSON(body, o)
-			checkResult(t, r, o)
-			contents(r.Body, got)
-			if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "nothing") || strings.Contains(notes, "past the end") {
-				t.Fatalf("%+v was bad advice: %s", o, notes)
-			}
-			for _, call := range advised(r) {
-				if o.Fields != "" && len(parseFields(call.Fields)[0]) <= len(parseFields(o.Fields)[0]) {
-					t.Fatalf("%+v does not narrow %+v, so it may never end", call, o)
-				}
-				queue = append(queue, call)
-			}
-			if o.Offset = nextOffset(r); o.Offset > 0 {
-				queue = append(queue, o)
-			}
-		}
-		if len(got) != len(want) {
-			t.Fatalf("limit %d: reached %d of %d values in %d calls", limit, len(got), len(want), len(asked))
+		for _, r := range n.text() {
+			into[string(r)] = true
 		}
 	})
 }
 
-func checkFields(t failer, body string, paths [][]string) {
+// followNotes makes a call and all that its notes lead to, and returns what they show.
+func followNotes(t *rapid.T, body string, first Options, check func(Options, Result)) map[string]bool {
+	got, asked := map[string]bool{}, map[string]bool{}
+	for queue := []Options{first}; len(queue) > 0; queue = queue[1:] {
+		o := queue[0]
+		o.Limit = first.Limit
+		key := fmt.Sprint(o.Offset, " ", o.Fields)
+		if asked[key] {
+			continue
+		}
+		asked[key] = true
+		r := JSON(body, o)
+		checkResult(t, r, o)
+		if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "past the end") {
+			t.Fatalf("%+v was bad advice: %s", o, notes)
+		}
+		check(o, r)
+		addContents(r.Body, got)
+		queue = append(queue, advised(r)...)
+		if o.Offset = nextOffset(r); o.Offset > 0 {
+			queue = append(queue, o)
+		}
+	}
+	return got
+}
+
+func TestNotesLeadToEverything(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newUniqueMaker(t, oddKeys)
+		body := m.value(m.IntN(30_000), 6)
+		want := map[string]bool{}
+		addContents(body, want)
+		got := followNotes(t, body, Options{Limit: 3000 + m.IntN(3000)}, func(o Options, r Result) {
+			if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "nothing") {
+				t.Fatalf("%+v was bad advice: %s", o, notes)
+			}
+			for _, call := range advised(r) {
+				if o.Fields != "" && len(parseFields(call.Fields)[0].Path) <= len(parseFields(o.Fields)[0].Path) {
+					t.Fatalf("%+v does not narrow %+v, so it may never end", call, o)
+				}
+			}
+		})
+		if len(got) != len(want) {
+			t.Fatalf("reached %d of %d values", len(got), len(want))
+		}
+	})
+}
+
+func TestNotesLeadToAllThatFieldsSelect(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newUniqueMaker(t, plainKeys)
+		body, fields := m.value(m.IntN(30_000), 6), drawFields(t)
+		want := map[string]bool{}
+		addContents(JSON(body, Options{Fields: fields}).Body, want)
+		// A note that names several cuts at once gives each of them whole.
+		mayGiveMore := false
+		got := followNotes(t, body, Options{Limit: 3000 + m.IntN(3000), Fields: fields}, func(_ Options, r Result) {
+			mayGiveMore = mayGiveMore || slices.ContainsFunc(r.Notes, eachNote.MatchString)
+		})
+		for value := range want {
+			if !got[value] {
+				t.Fatalf("%s: %s is out of reach", fields, value)
+			}
+		}
+		if len(got) > len(want) && !mayGiveMore {
+			t.Fatalf("%s: reached %d values, and only %d are selected", fields, len(got), len(want))
+		}
+	})
+}
+
+func checkFields(t failer, body string, kept, excluded [][]string) {
 	t.Helper()
 	var names []string
-	for _, p := range paths {
-		names = append(names, strings.Join(p, "."))
+	for _, steps := range kept {
+		names = append(names, spellSteps(steps))
 	}
-	found := map[string]bool{}
-	want := parse(body).pick(paths, 0, found)
+	for _, steps := range excluded {
+		names = append(names, "-"+spellSteps(steps))
+	}
+	o := oracle{kept: kept, excluded: excluded, found: map[string]bool{}}
+	want, _ := o.pick(parse(body), nil, len(kept) == 0)
 	r := JSON(body, Options{Fields: strings.Join(names, ", ")})
 	var missed []string
 	if len(r.Notes) > 0 {
 		missed = strings.Split(strings.TrimPrefix(r.Notes[0], "_fields matched nothing: "), ", ")
 	}
-	if len(missed) == len(paths) {
+	isUnsaid := func(name string) bool { return !slices.Contains(missed, name) }
+	if len(kept) > 0 && !slices.ContainsFunc(names[:len(kept)], isUnsaid) {
 		want = emptied(body)
 	}
 	if r.Body != want {
@@ -234,20 +278,52 @@ func checkFields(t failer, body string, paths [][]string) {
 	}
 	excusable := strings.Contains(body, "[]") || strings.Contains(body, "{}") || strings.Contains(body, "null")
 	for _, name := range names {
-		if said := slices.Contains(missed, name); found[name] == said && (said || !excusable) {
-			t.Fatalf("%s of %s: found is %t, notes are %q", name, body, found[name], r.Notes)
+		if said := !isUnsaid(name); o.found[name] == said && (said || !excusable) {
+			t.Fatalf("%s of %s: found is %t, notes are %q", name, body, o.found[name], r.Notes)
 		}
 	}
 }
 
+// anyPath makes paths as they are after parsing, and none that takes everything.
+var anyPath = rapid.SliceOfN(rapid.SampledFrom(append([]string{"*", "**", "**", "k0", "k*", "*d", "k*1*", "[0]", "[1]"}, plainKeys...)), 1, 4).
+	Filter(func(steps []string) bool {
+		text := strings.Join(steps, ".")
+		return text != "*" && !strings.HasSuffix(text, "**") && !strings.Contains(text, "**.**")
+	})
+
 func TestFieldsAgreeWithOracle(t *testing.T) {
-	steps := rapid.SliceOfN(rapid.SampledFrom(append([]string{"*", "k0"}, plainKeys...)), 1, 3).
-		Filter(func(p []string) bool { return len(p) > 1 || p[0] != "*" })
 	rapid.Check(t, func(t *rapid.T) {
 		m := newMaker(t, plainKeys)
 		m.repeats = true
 		for range 10 {
-			checkFields(t, m.value(m.IntN(600), 5), rapid.SliceOfN(steps, 1, 4).Draw(t, "paths"))
+			kept := rapid.SliceOfN(anyPath, 0, 4).Draw(t, "kept")
+			excluded := rapid.SliceOfN(anyPath, 0, 2).Draw(t, "excluded")
+			checkFields(t, m.value(m.IntN(600), 5), kept, excluded)
+		}
+	})
+}
+
+func drawFields(t *rapid.T) string {
+	var names []string
+	for _, steps := range rapid.SliceOfN(anyPath, 1, 3).Draw(t, "paths") {
+		names = append(names, rapid.SampledFrom([]string{"", "-"}).Draw(t, "sign")+spellSteps(steps))
+	}
+	return strings.Join(names, ",")
+}
+
+// What a note hands on of a default is taken for the caller's own.
+func TestADefaultIsSilentAndCanBeHandedOn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMaker(t, plainKeys)
+		body := m.value(m.IntN(2000), 5)
+		o := Options{Fields: drawFields(t), IsDefault: true, LeftOut: func() string { return "left out" }}
+		c := newCutter(body, o)
+		r := c.paged()
+		if isWhole := r.Body == body; isWhole != (r.Notes == nil) || len(r.Notes) > 1 {
+			t.Fatalf("%s of %s: got %q", o.Fields, body, r)
+		}
+		if again := JSON(body, Options{Fields: c.Fields}); again.Body != r.Body || again.Notes != nil {
+			t.Fatalf("%s of %s gave %s, and %s gave %q", o.Fields, body, r.Body, c.Fields, again)
 		}
 	})
 }
@@ -283,15 +359,18 @@ func readHeld(fields string, offset int) string { return fmt.Sprintf("read(%s, %
 func FuzzFields(f *testing.F) {
 	f.Add(`{"a":[{"b":1,"c":{"d":[]}},2],"x.y":null}`, `a[].b, a[0].*.d,x.y`, uint16(200))
 	f.Add(`[{"p,q":`+quoted("é", 300)+`},{"":[1,2]}]`, `[0]["p,q"],[""][1],z`, uint16(150))
+	f.Add(`{"a_url":1,"-x":[{"a*b":"-y","b_url":[[2,3]]}]}`, `-**.*_url,["-x"].**[1],-**[0].**.a*`, uint16(120))
 	f.Fuzz(func(t *testing.T, body, fields string, limit uint16) {
 		body = compact(t, body)
 		o := Options{Limit: 1 + int(limit), Fields: fields}
 		checkResult(t, JSON(body, o), o)
 		checkResult(t, Parts(body, map[string]string{"a": "get_a"}, o), o)
+		o.IsDefault, o.LeftOut = true, func() string { return "left out" }
+		checkResult(t, JSON(body, o), o)
 		parse(body).leaves(func(n node) {
 			want := tree.Path{tree.Key(n.text()), tree.Index(1), tree.Key(n.text())}
 			got := parseFields(want.String())
-			if len(got) != 1 || len(below(got, want)[0]) != 0 || got[0].String() != want.String() {
+			if len(got) != 1 || got[0].Excludes || below(pathsOf(got), want[:2]) == nil || got[0].String() != want.String() {
 				t.Fatalf("%s reads back as %v", want, got)
 			}
 		})

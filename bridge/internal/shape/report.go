@@ -25,6 +25,13 @@ func (p *place) level() int {
 	return p.depth
 }
 
+func (p *place) position() int {
+	if p == nil {
+		return 0
+	}
+	return p.start
+}
+
 func (p *place) path() tree.Path {
 	steps := make(tree.Path, p.level())
 	for ; p != nil; p = p.parent {
@@ -75,7 +82,11 @@ const (
 // A report gathers what the notes must say.
 type report struct {
 	Options
-	paths    []tree.Path
+	// selectors are those of Fields, less the exclusions that match nothing.
+	selectors tree.Selectors
+	// leftOut and suggestion are notes, or empty.
+	leftOut, suggestion string
+
 	tools    map[string]string
 	page     *cut // the target, if there is one
 	cuts     []cut
@@ -88,12 +99,24 @@ func (r *report) remark(format string, args ...any) {
 	r.remarks = append(r.remarks, fmt.Sprintf(format, args...))
 }
 
+func (r *report) hasMore() bool { return r.page != nil && r.page.next < r.page.total }
+func (r *report) isCut() bool   { return r.hasMore() || len(r.cuts) > 0 }
+
 // open makes the value at this place the target.
 func (r *report) open(at *place, unit string, total int) {
 	r.page = &cut{at: at, unit: unit, from: min(max(r.Offset, 0), total), total: total}
 	if r.Offset > 0 && r.Offset >= total {
 		r.remark("_offset=%d is past the end: %s has %d %s", r.Offset, at, total, unit)
 	}
+}
+
+// notesSize counts the characters that the notes add to the body.
+func (r Result) notesSize() int {
+	size := 0
+	for _, note := range r.Notes {
+		size += 1 + utf8.RuneCountInString(note)
+	}
+	return size
 }
 
 // settle finds a body and notes that fit together. Each depends on the other's
@@ -108,13 +131,13 @@ func (r *report) settle(fit func(budget int) string) Result {
 		}
 		result := Result{Body: fit(budget)}
 		result.Notes = r.notes(level)
-		size := 0
-		for _, note := range result.Notes {
-			size += 1 + utf8.RuneCountInString(note)
-		}
+		size := result.notesSize()
+		fits := clip.Fits(result.Body, limit-size)
 		switch {
-		case clip.Fits(result.Body, limit-size):
+		case fits && r.isCut():
 			return result
+		case fits:
+			return r.withSuggestion(result)
 		case size > most[level]:
 			level, budget, slack = level+1, limit, 0
 		default:

@@ -25,9 +25,15 @@ type Options struct {
 	// Zero means no limit, and one below 8 counts as 8. As it shrinks towards
 	// that floor, so do the notes, down to the word "cut".
 	Limit int
-	// Fields is the _fields argument: comma-separated dotted paths. Arrays are
-	// looked through, * is any key, [3] one item and ["a,b"] an awkward key.
+	// Fields is the _fields argument, as tree.ParseSelectors reads it.
 	Fields string
+	// IsDefault says that the caller did not write Fields. Its paths that match
+	// nothing are then ignored, without a note.
+	IsDefault bool
+	// LeftOut, if set, words the note for when Fields has left something out.
+	LeftOut func() string
+	// Suggest asks for a note that suggests _fields if the JSON is large.
+	Suggest bool
 	// Offset is the _offset argument: how much of the target to skip.
 	Offset int
 	// TextBytes, if set, also bounds the Body that Text shows.
@@ -47,7 +53,7 @@ type Result struct {
 // and is made of body's own bytes.
 func JSON(body string, o Options) Result {
 	if o.untouched(body) {
-		return Result{Body: body}
+		return o.withSuggestion(Result{Body: body})
 	}
 	return newCutter(body, o).paged()
 }
@@ -71,6 +77,7 @@ func Text(body string, o Options) Result {
 		return Result{Body: body}
 	}
 	r := &report{Options: o}
+	r.Suggest = false
 	if parseFields(o.Fields) != nil {
 		r.Fields = ""
 		r.remark("_fields applies to JSON only")

@@ -60,6 +60,14 @@ func TestCut(t *testing.T) {
 				`Cut [2]["b b"]: N of 9000 characters shown; rest: _fields=[2]["b b"] _offset=N`},
 		{"second array keeps the projection", `{"a":[` + rows + `],"b":[` + rows + `]}`, Options{Fields: "*.id"}, `}]}`,
 			"Cut a: N of 500 items shown; next: _offset=N with the same _fields; heavy: a.id N%, b.id N%\nCut b: N of 500 items shown; rest: _fields=b.id _offset=N"},
+		{"and its exclusions", `{"a":[` + rows + `],"b":[` + rows + `]}`, Options{Fields: "-**.b*y,-a[0]"}, `}]}`,
+			"Cut b: N of 500 items shown; next: _offset=N with the same _fields; heavy: b.id N%, a.id N%\nCut a: N of 499 items shown; rest: _fields=a,-**.b*y,-a[0] _offset=N"},
+		{"index survives an exclusion", `[1,{"c":` + big + `},3]`, Options{Fields: "-[0]"}, `x"}]`,
+			"Cut: 1 of 2 items shown; next: _offset=1 with the same _fields; heavy: c 99%\nCut [1].c: N of 9000 characters shown; rest: _fields=[1].c _offset=N"},
+		{"a default is not the caller's to repeat", `[` + rows + `]`, Options{Fields: "id,-nope", IsDefault: true}, `}]`,
+			"Cut: N of 500 items shown; next: _offset=N; heavy: id N%"},
+		{"and is handed on as far as it matches", `[` + rows + `]`, Options{Fields: "id,no.pe,-nope", IsDefault: true, Resume: readHeld}, `}]`,
+			"Cut: N of 500 items shown; next: read(id, N); heavy: id N%"},
 		{"many cuts share a note", `{"id":1,` + series(9, `"t#":`+big) + `}`, Options{}, `x"}`,
 			"Cut t0: N of 9000 characters shown; next: _offset=N; heavy: t0 N%, t1 N%, t2 N%\nCut: t1, t2, t3, t4, t5, t6, t7, t8; rest: _fields=NAME"},
 		{"and their prefix", `{"data":{"id":1,` + series(8, `"t#":`+big) + `}}`, Options{}, `x"}}`,
@@ -128,6 +136,22 @@ func TestFields(t *testing.T) {
 		{`{"x":{"v":1,"w":2},"y":{"v":3},"n":4}`, "*.v", `{"x":{"v":1},"y":{"v":3}}`, ""},
 		{`{"a":1,"b":2,"\u0061":3}`, "a", `{"a":1,"\u0061":3}`, ""},
 		{`{"a,b":1,"*":2,"p[s]":3,".env":4,"Mr. X":5,"env":6}`, `["a,b"],["*"],p[s],.env,Mr. X`, `{"a,b":1,"*":2,"p[s]":3,".env":4,"Mr. X":5}`, ""},
+		{page, "-items", `{"@odata.nextLink":"n"}`, ""},
+		{page, "*,-items.user,-items.tags,-@odata.*", `{"items":[{"id":1.50},{"id":2}]}`, ""},
+		{page, "items.user,-items.user.a*", `{"items":[{"user":{"name":"\u00e9"}},{"user":null}]}`, ""},
+		{page, "items.id,-items[0]", `{"items":[{"id":2}]}`, ""},
+		{page, "items.id,-**.age", `{"items":[{"id":1.50},{"id":2}]}`, ""},
+		{page, "**.k", `{"items":[{},{"tags":[{"k":1}]}]}`, ""},
+		{page, "**.user.age", `{"items":[{"user":{"age":3}},{"user":null}]}`, ""},
+		{page, "**", page, ""},
+		{page, "-*", `{}`, ""},
+		{page, "-id,-**.*_url", page, "_fields matched nothing: -id, -**.*_url"},
+		{`{"a":{"b":1},"c":2}`, "**.x", `{}`, "_fields matched nothing: **.x\nPaths include: c, a.b"},
+		{`{"a":{"t":[1,2]},"b":[3,4]}`, "**.t[1]", `{"a":{"t":[2]}}`, ""},
+		{`[]`, "-**.id", `[]`, ""},
+		{`{"-x":1,"x":2,"a*b":3,"ab":4}`, `["-x"],["a*b"]`, `{"-x":1,"a*b":3}`, ""},
+		{`{"-x":1,"x":2,"a*b":3,"ab":4}`, `-["-x"],-["a*b"]`, `{"x":2,"ab":4}`, ""},
+		{`{"a":1}`, "a," + strings.Repeat("a.", maxSteps), `{"a":1}`, "_fields takes 4096 keys in all; the paths past that were ignored"},
 		{`"text"`, "a", `""`, "_fields matched nothing: a"},
 		{`{"a":1}`, series(maxPaths+1, "a"), `{"a":1}`, "_fields takes 256 paths; the rest were ignored"},
 	}
@@ -137,6 +161,25 @@ func TestFields(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", tt.fields, r.Body, tt.want)
 		}
 		checkNotes(t, r, tt.notes)
+	}
+}
+
+func TestALargeAnswerSuggestsFields(t *testing.T) {
+	plain := `[` + series(2000, `{"id":#,"a":"b"}`) + `]`
+	linked := `[` + series(500, `{"id":#,"html_url":"https://example.com/#"}`) + `]`
+	for _, c := range []struct {
+		body  string
+		limit int
+		notes string
+	}{
+		{body: plain, notes: suggestPaths},
+		{body: linked, limit: 50_000, notes: suggestNoLinks},
+		{body: plain, limit: 20_000, notes: "Cut: N of 2000 items shown; next: _offset=N; heavy: id N%, a N%\n" + suggestPaths},
+		{body: plain, limit: len(plain)},
+		{body: `[1,2]`},
+		{body: quoted("x", 20_000)},
+	} {
+		checkNotes(t, JSON(c.body, Options{Limit: c.limit, Suggest: true}), c.notes)
 	}
 }
 
@@ -162,6 +205,8 @@ func TestParts(t *testing.T) {
 		}
 	}
 
+	o.Fields = "-doc,-more,-**.x"
+	checkNotes(t, Parts(body, tools, o), "Cut log: N of 900 items shown; rest: call get_log _fields=-**.x _offset=N; heavy: log.n N%")
 	o.Fields = "log.n,mode"
 	checkNotes(t, Parts(body, tools, o), "Cut log: N of 900 items shown; rest: call get_log _fields=n _offset=N; heavy: log.n N%")
 	o.Offset = 7

@@ -122,7 +122,7 @@ func (d *document) outline(missed []*search) []string {
 	var queue []field
 	for _, s := range missed[:min(len(missed), maxHeavy)] {
 		if len(s.objects) > 0 {
-			f := field{path: s.path[:len(s.path)-s.atObject]}
+			f := field{path: s.Path[:len(s.Path)-s.atObject]}
 			for _, start := range s.objects {
 				f.values = append(f.values, d.value(start))
 			}
