@@ -92,6 +92,9 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		return nil, err
 	}
 	c.waivable = choose(extension.Unchecked, true)
+	if err := checkDefaultFields(extension, operations); err != nil {
+		return nil, err
+	}
 	if err := assignNames(operations, extension.Compounds); err != nil {
 		return nil, err
 	}
