@@ -65,7 +65,7 @@ func (b *Bridge) newToolset(cat *catalog.Catalog, earlier *upstream.Client) (*to
 
 func (b *Bridge) newPipeline(tools *toolset.Toolset) *pipeline {
 	o := &b.options
-	p := &pipeline{tools: tools, presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
+	p := &pipeline{tools: tools, presenter: present.Presenter{Files: o.Files, Hints: o.Hints, Fields: tools.Catalog.Fields}}
 	compounds := compound.Runner{Enter: p.enter, Tool: tools.Tool}
 	prepare := call.Chain([]call.Stage{tools.Find, tools.Check, tools.Build}, sendNothing)
 	p.previewer = preview.Previewer{API: tools.API, Prepare: prepare, Compounds: compounds, Serves: tools.Serves}

@@ -4,6 +4,7 @@
 package stored_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +57,14 @@ func shop(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// laterNotes holds, by tool, the note that has since been added to its result.
+var laterNotes = map[string]*regexp.Regexp{
+	"orders": regexp.MustCompile(`^\nDefault fields shown; all: _fields="\*"$`),
+	"purge":  regexp.MustCompile(`^\nDefault fields shown; all: read_answer \{"id":"\w+"\}$`),
+}
+
+var noNote = regexp.MustCompile(`^$`)
+
 // replay makes the recorded calls, and expects their recorded results.
 func replay(t *testing.T, auditLog string) {
 	cat, err := openapi.Load(t.Context(), catalog.Source{Location: "testdata/v1/shop.yaml", Overlays: []string{"testdata/v1/shop-overlay.yaml"}})
@@ -67,7 +77,10 @@ func replay(t *testing.T, auditLog string) {
 	for line := range strings.Lines(read(t, "testdata/v1/results.jsonl")) {
 		recorded := tree.Read(line)
 		result := b.Call(t.Context(), recorded.Get("tool").Str(), recorded.Get("arguments").JSON())
-		if got := strings.Join(append([]string{result.Text}, result.Notes...), "\n"); got != recorded.Get("result").Str() {
+		got := strings.Join(append([]string{result.Text}, result.Notes...), "\n")
+		added, isKept := strings.CutPrefix(got, recorded.Get("result").Str())
+		note := cmp.Or(laterNotes[recorded.Get("tool").Str()], noNote)
+		if !isKept || !note.MatchString(added) {
 			t.Errorf("got %s\nfor %s", got, line)
 		}
 	}

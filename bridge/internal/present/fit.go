@@ -28,10 +28,11 @@ const unlimited = math.MaxInt32
 // fit cuts the answer so that it and its notes keep to the limit.
 func (o *outcome) fit(limit int) call.Result {
 	a := &o.answer
-	options := shape.Options{Fields: o.view.Fields, Offset: o.view.Offset}
+	options := o.viewOptions()
+	o.applyDefaults(&options)
+	options.Suggest = o.view == call.View{} && !a.File && a.HeldAs == ""
 	if o.canHold() {
 		options.Resume = o.resume
-		o.noteOtherFields()
 	}
 	notes := o.notes(limit / 2)
 	switch {
@@ -75,14 +76,6 @@ func (o *outcome) resume(fields string, offset int) string {
 		o.answer.HeldAs = o.Held.Hold(o.call.Caller, &o.answer)
 	}
 	return o.Held.Spell(o.answer.HeldAs, fields, offset)
-}
-
-// noteOtherFields keeps _fields, or its default, from losing a part of a write's answer.
-func (o *outcome) noteOtherFields() {
-	picks := o.view.Fields != "" && o.view.Fields != "*"
-	if picks && o.answer.Form == call.JSON && o.answer.HeldAs == "" {
-		o.answer.Notef("All fields: %s", o.resume("", 0))
-	}
 }
 
 // notes shortens the answer's notes to share the room, the bridge's own first. A

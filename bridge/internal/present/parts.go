@@ -16,30 +16,38 @@ func (o *outcome) joinParts() {
 	}
 	joined := tree.NewObject()
 	o.refetch = map[string]string{}
+	var defaults shape.PartDefaults
 	for _, part := range o.answer.Parts {
 		c := cmp.Or(part.Call, &call.Call{Caller: o.call.Caller})
 		inner := o.prepare(c, part.Answer, part.Err)
 		if inner.failure != nil && part.Err == nil && o.failure == nil {
 			o.failure = call.Failed.Errorf("%s failed", o.call.Name)
 		}
-		joined.Set(part.Key, inner.asMember())
+		member := inner.asMember()
+		joined.Set(part.Key, member)
+		if o.view.Fields == "" {
+			defaults.Add(part.Key, member.String(), inner.defaults)
+		}
 		for _, note := range inner.answer.Notes {
 			o.answer.Notes = append(o.answer.Notes, call.Note{Text: part.Key + ": " + note.Text, Kind: note.Kind})
 		}
 		o.answer.Partial = o.answer.Partial || inner.answer.Partial
 		o.answer.Fleeting = o.answer.Fleeting || inner.answer.Fleeting
-		// The model could not repeat a part that has arguments.
-		if string(c.Arguments) == "{}" {
+		// The model could not repeat a part that has arguments, and a tool with
+		// default fields may show other items than the compound does.
+		if string(c.Arguments) == "{}" && inner.toolDefaults() == "" {
 			o.refetch[part.Key] = c.Name
 		}
 	}
 	o.answer.Body = joined.String()
+	o.defaults = defaults.String()
 	if o.isUnrepeatable() {
 		o.refetch = nil
 	}
 }
 
-// asMember returns a part's value, uncut. What is to be said of it joins its notes.
+// asMember returns a part's value, uncut and without default fields, which are
+// applied to the whole. What is to be said of it joins its notes.
 func (o *outcome) asMember() *tree.Node {
 	if o.failure != nil {
 		text := o.errorText(unlimited)
@@ -48,10 +56,7 @@ func (o *outcome) asMember() *tree.Node {
 		}
 		return tree.NewObject().Set("error", tree.Text(text))
 	}
-	if o.canHold() {
-		o.noteOtherFields()
-	}
-	shown := o.cut(shape.Options{Fields: o.view.Fields, Offset: o.view.Offset})
+	shown := o.cut(o.viewOptions())
 	for _, note := range shown.Notes {
 		o.answer.Notef("%s", note)
 	}

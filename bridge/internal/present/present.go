@@ -21,6 +21,8 @@ type Presenter struct {
 	// Files is the folder in which binary answers are saved, if any.
 	Files string
 	Hints catalog.Hints
+	// Fields is the API's default for _fields, for tools that have none of their own.
+	Fields string
 }
 
 // An outcome is how one call ended, on its way out. It owns its answer and failure.
@@ -32,6 +34,8 @@ type outcome struct {
 	failure *call.Error
 	// refetch names, by a compound's key, the tool that gets that part again.
 	refetch map[string]string
+	// defaults holds the fields that are shown because the view names none.
+	defaults string
 }
 
 // Result returns what the model is given for a call.
@@ -61,6 +65,7 @@ func (p Presenter) prepare(c *call.Call, answer *call.Answer, err error) *outcom
 	o.settleView()
 	o.placeData()
 	o.mask()
+	o.chooseDefaults()
 	o.joinParts()
 	return o
 }
@@ -100,9 +105,6 @@ func (o *outcome) settleView() {
 		}
 		o.view = call.View{}
 		return
-	}
-	if a.Form == call.JSON && o.view.Fields == "" && o.call.Tool != nil {
-		o.view.Fields = o.call.Tool.Detail().Fields
 	}
 	if a.Form == call.JSON || o.view.Fields == "" {
 		return
