@@ -28,7 +28,7 @@ func newCutter(body string, o Options) *cutter {
 	c := &cutter{report: &report{Options: o, selectors: parseFields(o.Fields)}}
 	if c.selectors != nil {
 		picked := c.pick(body)
-		body, c.moves = picked.text, picked.moves
+		body, c.moves, c.matches = picked.text, picked.moves, picked.matches
 	}
 	c.suggestion = o.suggest(body)
 	c.document = newDocument(body)
@@ -82,7 +82,7 @@ func (c *cutter) seek(n int) int {
 
 // enter returns the place of m, a member of the value at parent.
 func (c *cutter) enter(parent *place, m member) *place {
-	at := &place{parent: parent, start: m.start, depth: parent.level() + 1}
+	at := &place{parent: parent, span: m.span, depth: parent.level() + 1}
 	if m.from < m.start {
 		at.Step = tree.Key(c.key(m))
 	} else {

@@ -139,6 +139,10 @@ func (r *report) advice(k cut) string {
 	if k.unit != chars.unit() {
 		selectors = narrowed(r.selectors, at)
 	}
+	// Asking for paths inside a value that has none of them would show nothing.
+	if len(selectors[0].Path) > len(at) && !r.matches.hasWithin(k.at.span) {
+		return "; it has none of the fields"
+	}
 	tool := r.tools[at[0].Key]
 	if tool != "" {
 		fields := inMember(selectors, at[0]).String()

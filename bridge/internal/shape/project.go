@@ -12,6 +12,8 @@ type projection struct {
 	text     string
 	moves    moves
 	searches []*search
+	// matches holds the positions in text at which a kept path ended.
+	matches set
 }
 
 // A mode says what becomes of a value.
@@ -27,9 +29,10 @@ const (
 // A projector copies what _fields selects. It reads each byte once.
 type projector struct {
 	matcher
-	text  string
-	out   []byte
-	moves moves
+	text    string
+	out     []byte
+	moves   moves
+	matches set
 }
 
 func project(body string, selectors tree.Selectors) projection {
@@ -40,10 +43,11 @@ func project(body string, selectors tree.Selectors) projection {
 	how := copying
 	if p.level(0).overlaps(p.keeping) {
 		how = picking
+		p.matches = make(set, len(body)/64+1)
 	}
 	p.value(0, 0, how)
 	slices.SortFunc(p.moves, compareMoves)
-	return projection{text: string(p.out), moves: p.moves, searches: p.searches}
+	return projection{text: string(p.out), moves: p.moves, searches: p.searches, matches: p.matches}
 }
 
 // value copies what the cursors at this depth select of the value that starts at
@@ -151,6 +155,9 @@ func (p *projector) choose(i, depth int, how mode) (end int, named bool) {
 		outBefore, movesBefore := len(p.out), len(p.moves)
 		if kept > 0 {
 			p.out = append(p.out, ',')
+		}
+		if v.has(keptWhole) {
+			p.matches.add(len(p.out))
 		}
 		namedInside := false
 		if v.has(entered) {

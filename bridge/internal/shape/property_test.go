@@ -239,11 +239,14 @@ func TestNotesLeadToAllThatFieldsSelect(t *testing.T) {
 		addContents(JSON(body, Options{Fields: fields}).Body, want)
 		// A note that names several cuts at once gives each of them whole.
 		mayGiveMore := false
+		// Where no field matches, only the items that mark positions are cut.
+		mayGiveLess := false
 		got := followNotes(t, body, Options{Limit: 3000 + m.IntN(3000), Fields: fields}, func(_ Options, r Result) {
 			mayGiveMore = mayGiveMore || slices.ContainsFunc(r.Notes, eachNote.MatchString)
+			mayGiveLess = mayGiveLess || strings.Contains(strings.Join(r.Notes, ""), "none of the fields")
 		})
 		for value := range want {
-			if !got[value] {
+			if !got[value] && !mayGiveLess {
 				t.Fatalf("%s: %s is out of reach", fields, value)
 			}
 		}

@@ -12,10 +12,11 @@ import (
 // A place is where a value stands in the API's answer; nil is the root.
 type place struct {
 	tree.Step
-	parent       *place
-	start, depth int
-	onSpine      bool
-	branch       *place // the outermost place above that is off the spine, or this one
+	span    // in the body after _fields
+	parent  *place
+	depth   int
+	onSpine bool
+	branch  *place // the outermost place above that is off the spine, or this one
 }
 
 func (p *place) level() int {
@@ -84,6 +85,7 @@ type report struct {
 	Options
 	// selectors are those of Fields, less the exclusions that match nothing.
 	selectors tree.Selectors
+	matches   set // see projection
 	// leftOut and suggestion are notes, or empty.
 	leftOut, suggestion string
 

@@ -58,12 +58,22 @@ func (c *cursor) wantsIndex() bool {
 	return c.rest[0].Kind == tree.ByIndex
 }
 
-// A set holds cursors by their numbers. With a bit for each, no cursor is followed
+// A set holds numbers, with a bit for each. In a set of cursors none is followed
 // twice, in however many ways a ** arrives at it, and a level of depth costs little.
 type set []uint64
 
 func (s set) add(n int)    { s[n>>6] |= 1 << (n & 63) }
 func (s set) remove(n int) { s[n>>6] &^= 1 << (n & 63) }
+
+// hasWithin reports whether the set holds a position in the span.
+func (s set) hasWithin(v span) bool {
+	for n := v.start; n < v.end; n++ {
+		if s[n>>6]&(1<<(n&63)) != 0 {
+			return true
+		}
+	}
+	return false
+}
 
 func (s set) overlaps(other set) bool {
 	for i, word := range s {

@@ -62,6 +62,8 @@ func TestCut(t *testing.T) {
 			"Cut a: N of 500 items shown; next: _offset=N with the same _fields; heavy: a.id N%, b.id N%\nCut b: N of 500 items shown; rest: _fields=b.id _offset=N"},
 		{"and its exclusions", `{"a":[` + rows + `],"b":[` + rows + `]}`, Options{Fields: "-**.b*y,-a[0]"}, `}]}`,
 			"Cut b: N of 500 items shown; next: _offset=N with the same _fields; heavy: b.id N%, a.id N%\nCut a: N of 499 items shown; rest: _fields=a,-**.b*y,-a[0] _offset=N"},
+		{"but is not offered if it has none of it", `{"a":[` + rows + `],"b":[` + series(500, `{"x":#}`) + `]}`, Options{Fields: "*.id"}, `}]}`,
+			"Cut a: N of 500 items shown; next: _offset=N with the same _fields; heavy: a.id N%, b N%\nCut b: N of 500 items shown; it has none of the fields"},
 		{"index survives an exclusion", `[1,{"c":` + big + `},3]`, Options{Fields: "-[0]"}, `x"}]`,
 			"Cut: 1 of 2 items shown; next: _offset=1 with the same _fields; heavy: c 99%\nCut [1].c: N of 9000 characters shown; rest: _fields=[1].c _offset=N"},
 		{"a default is not the caller's to repeat", `[` + rows + `]`, Options{Fields: "id,-nope", IsDefault: true}, `}]`,
