@@ -148,7 +148,7 @@ func TestAHiddenToolCannotBeReached(t *testing.T) {
 		}
 	}
 	session := connect(t, mirrored(t, shop, bridge.Options{Filter: catalog.Filter{Exclude: []string{"/orders/*"}}}))
-	if got, want := callText(t, session, "overview", `{"id":"7"}`), `{"order":{"error":"Error: get_order is not served here"},"stock":{"url":"/stock"}}`; got != want {
+	if got, want := callText(t, session, "overview", `{"id":"7"}`), `{"order":{"error":"Error: get_order is not served here"},"stock":{"url":"/stock"}}|Default fields shown; all: _fields="*"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
