@@ -37,9 +37,10 @@ func (in *input) readBody(c *compiler, requestBody *tree.Node) []argument {
 		return nil
 	}
 	isPatch := in.markPatches(s)
-	// Proxies refuse a GET that has a body, so one is sent only if it is asked for.
-	mayHaveBody := in.method != http.MethodGet && in.method != http.MethodHead
-	in.body.SendsEmpty = mayHaveBody && !in.body.Required && in.body.Format == catalog.JSON && s.TakesEmptyObject()
+	// Proxies refuse a GET that has a body. Kubernetes ignores a DELETE's query,
+	// dryRun included, once it has one.
+	expectsBody := in.method != http.MethodGet && in.method != http.MethodHead && in.method != http.MethodDelete
+	in.body.SendsEmpty = expectsBody && !in.body.Required && in.body.Format == catalog.JSON && s.TakesEmptyObject()
 
 	arguments := in.fields(s)
 	if arguments != nil {
@@ -208,6 +209,28 @@ func (in *input) fields(s *schema.Schema) []argument {
 	for _, branch := range s.AnyOf {
 		if branch.Load().AnyOf != nil || branch.Additional != nil || slices.ContainsFunc(branch.Fields(), func(p schema.Property) bool { return !own[p.Name] }) {
 			return nil
+		}
+	}
+	return withSubtypes(fields, s, taken)
+}
+
+// maxSubtypeFields bounds what subtypes add to the arguments, which are always listed.
+const maxSubtypeFields = 32
+
+// withSubtypes adds the subtypes' fields whose names are free. The body takes the rest unlisted.
+func withSubtypes(fields []argument, s *schema.Schema, taken map[string]bool) []argument {
+	added, note := s.SubtypeFields()
+	if added == nil || len(added) > maxSubtypeFields {
+		return fields
+	}
+	for i := range fields {
+		if fields[i].Wire == s.Discriminator() {
+			fields[i].schema = noted(fields[i].schema, note)
+		}
+	}
+	for _, p := range added {
+		if !taken[p.Name] && cleanName(p.Name) == p.Name {
+			fields = append(fields, argument{Arg: catalog.Arg{Name: p.Name, Wire: p.Name, In: catalog.BodyField}, schema: p.Schema})
 		}
 	}
 	return fields

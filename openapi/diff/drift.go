@@ -113,7 +113,9 @@ func request(t, served *catalog.Tool) *jsonschema.Schema {
 		value := cmp.Or(input.Properties[a.Name].Resolve(), anything)
 		switch a.In {
 		case catalog.WholeBody:
-			body, sendsBody = value, sendsBody || always
+			if body.Names == nil { // Beside fields, it is only another way to give a patch.
+				body, sendsBody = value, sendsBody || always
+			}
 		case catalog.BodyField:
 			declare(body, a.Wire, value, always)
 			sendsBody = sendsBody || t == served && a.Default != nil

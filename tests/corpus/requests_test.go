@@ -80,7 +80,10 @@ func callAll(t *testing.T, name string, counts *tally) {
 	api := &recorder{}
 	cat, b := serve(t, name, bridge.Options{HTTPClient: &http.Client{Transport: api}})
 	for i, definition := range b.Listed() {
-		tool := cat.Tools[i]
+		tool := cat.Tool(definition.Name)
+		if tool == nil { // It is one of the bridge's own.
+			continue
+		}
 		input, _ := definition.InputSchema.(json.RawMessage)
 		schema := gjson.ParseBytes(input)
 		for _, optional := range []int{0, 3} {

@@ -112,3 +112,16 @@ func TestDiffHoldsABuiltInAgainstALiveDocument(t *testing.T) {
 		}
 	}
 }
+
+func TestDoctorNamesAMissingBasePath(t *testing.T) {
+	api := httptest.NewServer(http.NotFoundHandler())
+	defer api.Close()
+	spec := filepath.Join(t.TempDir(), "api.yaml")
+	if err := os.WriteFile(spec, []byte("{swagger: '2.0', basePath: /api/v1, paths: {/version: {get: {}}}}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	output, _ := harness.Command(t, "doctor", "--spec", spec, "--base-url", api.URL).Output()
+	if !strings.Contains(string(output), "Try --base-url "+api.URL+"/api/v1\n") {
+		t.Errorf("got %s", output)
+	}
+}

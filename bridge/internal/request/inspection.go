@@ -21,6 +21,8 @@ type inspection struct {
 	// asked is the form of the body that contentType names, if it names one.
 	contentType gjson.Result
 	asked       *catalog.Body
+	// isUnoffered says that the document does not have that form.
+	isUnoffered bool
 	// needsFields says that the body is made from fields, so the required ones count.
 	needsFields bool
 
@@ -39,6 +41,15 @@ func (in *inspection) refuse(name, reason string) {
 func (in *inspection) object(name, reason string) {
 	if !in.unchecked {
 		in.record(name, reason)
+	}
+}
+
+// report records the document's objection to an argument, which may be one that keeps its checks.
+func (in *inspection) report(arg *catalog.Arg, name, reason string) {
+	if isWaivable(arg) {
+		in.object(name, reason)
+	} else {
+		in.refuse(name, reason)
 	}
 }
 
@@ -66,7 +77,7 @@ func (in *inspection) readContentType() {
 		return
 	}
 	form, isOffered := askedForm(in.Body, mediaType)
-	in.asked = form
+	in.asked, in.isUnoffered = form, !isOffered
 	if isOffered {
 		return
 	}
@@ -113,54 +124,56 @@ func (in *inspection) surveyBody() {
 // check mends one value in place and records its problems.
 func (in *inspection) check(i int) {
 	v := &in.values[i]
-	var guard *validate.Schema
-	if i < len(in.guards) {
-		guard = in.guards[i]
-	}
 	schema := in.schemaOf(v)
 	if v.JSON.Raw == "null" && (v.In.IsParameter() || v.In != catalog.BodyField && !schema.Takes("null")) {
 		v.JSON = gjson.Result{}
 	}
 	given := v.JSON.Exists()
-	switch {
-	case given:
-	case v.Default != nil:
+	if !given && v.Default == nil {
+		in.checkAbsence(v, schema)
+		return
+	}
+	if !given {
 		v.JSON = gjson.ParseBytes(v.Default)
-	case v.Required && (v.In == catalog.Path || !isWaivable(v.Arg)) && (v.In != catalog.BodyField || in.needsFields):
-		in.refuse(v.Name, schema.Missing())
-		return
-	case v.Required && (v.In != catalog.BodyField || in.needsFields):
-		in.object(v.Name, schema.Missing())
-		return
-	default:
-		return
 	}
 	problems, err := in.mend(v, schema)
 	if err != nil {
 		in.refuse(v.Name, err.Error())
 		return
 	}
-	refused := guard.Check(v.JSON.Raw, v.Name)
-	if refused != nil && v.Message != "" {
-		in.refuse(v.Name, v.Message)
+	if v.Guard != nil && !in.passesGuard(*v, in.guards[i]) {
 		return
 	}
-	if refused != nil {
-		problems = refused
-	}
-	isFinal := !isWaivable(v.Arg)
 	for _, p := range problems {
-		if isFinal {
-			in.refuse(p.Path, p.Message)
-		} else {
-			in.object(p.Path, p.Message)
-		}
+		in.report(v.Arg, p.Path, p.Message)
 	}
-	if problems != nil && isFinal {
+	if problems != nil && !isWaivable(v.Arg) {
 		return
 	}
-	v.Waived = v.Waived || problems != nil
+	v.Waived = v.Waived || problems != nil || in.isUnoffered && v.In == catalog.WholeBody
 	in.checkSending(*v, given)
+}
+
+func (in *inspection) checkAbsence(v *Value, schema *validate.Schema) {
+	switch {
+	case !v.Required, v.In == catalog.BodyField && !in.needsFields:
+	case v.In == catalog.Path:
+		in.refuse(v.Name, schema.Missing())
+	default:
+		in.report(v.Arg, v.Name, schema.Missing())
+	}
+}
+
+func (in *inspection) passesGuard(v Value, guard *validate.Schema) bool {
+	problems := guard.Check(v.JSON.Raw, v.Name)
+	if problems != nil && v.Message != "" {
+		in.refuse(v.Name, v.Message)
+		return false
+	}
+	for _, p := range problems {
+		in.refuse(p.Path, p.Message)
+	}
+	return problems == nil
 }
 
 // schemaOf returns nil for a value that the tool's schema does not describe.

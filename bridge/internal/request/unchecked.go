@@ -14,6 +14,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
 // This file holds what _unchecked lets through, and what it never does.
@@ -122,8 +123,11 @@ func (in *inspection) undeclaredNames(v Value) []string {
 	isWhole := v.In == catalog.WholeBody || v.In == catalog.QueryString
 	isSpread := encoding.Explode && encoding.Style != "deepObject" && v.In != catalog.Path && v.In != catalog.Header
 	if v.JSON.IsObject() && (isWhole || isSpread) {
+		described := (*jsonschema.Schema)(in.schema.Property(v.Name)).Resolve()
 		for key := range v.JSON.ForEach {
-			names = append(names, key.Str)
+			if described == nil || described.Properties[key.Str] == nil || isMethodOverride(key.Str) {
+				names = append(names, key.Str)
+			}
 		}
 	}
 	if v.JSON.Type == gjson.String && isWhole {

@@ -19,8 +19,8 @@ func (in *inspection) checkWrite(v Value) {
 	if v.Required {
 		reason = "an empty list or object would not narrow this write; give at least one value"
 	}
-	if isSentEmpty(v) && isWaivable(v.Arg) {
-		in.object(v.Name, reason)
+	if isSentEmpty(v) {
+		in.report(v.Arg, v.Name, reason)
 	} else {
 		in.refuse(v.Name, reason)
 	}

@@ -20,8 +20,11 @@ type family struct {
 	isRead bool
 }
 
-// maxSubtypes bounds what one discriminator adds to a schema.
-const maxSubtypes = 32
+// These bound what one discriminator adds to a schema: subtypes, and bytes of its note.
+const (
+	maxSubtypes = 32
+	maxKinds    = 400
+)
 
 func (s *Schema) findSubtypes(c *Converter, parts []*tree.Node) {
 	i := slices.IndexFunc(parts, func(n *tree.Node) bool { return n.Get("discriminator") != nil })
@@ -97,6 +100,9 @@ func (s *Schema) SubtypeFields() ([]Property, string) {
 	return f.added, f.note
 }
 
+// Discriminator returns the field that chooses among the subtypes, if there are any.
+func (s *Schema) Discriminator() string { return cmp.Or(s.family, &family{}).tag }
+
 func (f *family) read(base *Schema) {
 	f.isRead = true
 	var kinds []string
@@ -114,7 +120,7 @@ func (f *family) read(base *Schema) {
 			kinds = append(kinds, subtype.Name+" ("+strings.Join(names, ", ")+")")
 		}
 	}
-	f.note = "`" + f.tag + "` is one of: " + clip.Prose(strings.Join(kinds, ", "), maxPattern)
+	f.note = "`" + f.tag + "` is one of: " + clip.Prose(strings.Join(kinds, ", "), maxKinds)
 }
 
 // add lets a field that several subtypes have take the values of any of them.

@@ -171,6 +171,42 @@ func bindMultipart(c *catalog.Call) (*http.Request, error) {
 	return NewMultipartRequestWithBody(c.Server, c.ContentType, c.Body)
 }
 
+func bindPatchRack(c *catalog.Call) (*http.Request, error) {
+	var id string
+	catalog.Take(c, "id", &id)
+	return NewPatchRackRequestWithBody(c.Server, id, c.ContentType, c.Body)
+}
+
+func bindPutRack(c *catalog.Call) (*http.Request, error) {
+	var id string
+	catalog.Take(c, "id", &id)
+	var params PutRackParams
+	catalog.Take(c, "Rack-Version", &params.RackVersion)
+	return NewPutRackRequestWithBody(c.Server, id, &params, c.ContentType, c.Body)
+}
+
+func bindAttach(c *catalog.Call) (*http.Request, error) {
+	var id string
+	catalog.Take(c, "id", &id)
+	return NewAttachRequestWithBody(c.Server, id, c.ContentType, c.Body)
+}
+
+func bindRestartRack(c *catalog.Call) (*http.Request, error) {
+	var id string
+	catalog.Take(c, "id", &id)
+	return NewRestartRackRequest(c.Server, id)
+}
+
+// unbound_manual has no binding, and is built from the catalog: the client would escape the slashes in page.
+
+func bindManualIndex(c *catalog.Call) (*http.Request, error) {
+	var name string
+	catalog.Take(c, "name", &name)
+	return NewManualIndexRequest(c.Server, name)
+}
+
+// unbound_shelves has no binding, and is built from the catalog: the client cannot leave out name.
+
 // strictSpaces writes a query's spaces as %20: not every server reads "+" as one.
 func strictSpaces(r *http.Request, err error) (*http.Request, error) {
 	if err == nil {

@@ -258,6 +258,66 @@ func Catalog() *catalog.Catalog {
 				Detail:      sync.OnceValue(detailMultipart),
 				Shapes:      sync.OnceValue(shapesMultipart),
 			},
+			{
+				Name:        "patch_rack",
+				Method:      "PATCH",
+				Path:        "/racks/{id}",
+				Destructive: true,
+				Detail:      sync.OnceValue(detailPatchRack),
+				Shapes:      sync.OnceValue(shapesPatchRack),
+			},
+			{
+				Name:        "put_rack",
+				Method:      "PUT",
+				Path:        "/racks/{id}",
+				Destructive: true,
+				Idempotent:  true,
+				Detail:      sync.OnceValue(detailPutRack),
+				Shapes:      sync.OnceValue(shapesPutRack),
+			},
+			{
+				Name:        "attach",
+				Method:      "POST",
+				Path:        "/racks/{id}/files",
+				Destructive: true,
+				Detail:      sync.OnceValue(detailAttach),
+				Shapes:      sync.OnceValue(shapesAttach),
+			},
+			{
+				Name:        "restart_rack",
+				Method:      "POST",
+				Path:        "/racks/{id}/restart",
+				Destructive: true,
+				Detail:      sync.OnceValue(detailRestartRack),
+				Shapes:      sync.OnceValue(shapesRestartRack),
+			},
+			{
+				Name:       "unbound_manual",
+				Method:     "GET",
+				Path:       "/manuals/{page+}",
+				ReadOnly:   true,
+				Idempotent: true,
+				Detail:     sync.OnceValue(detailUnboundManual),
+				Shapes:     sync.OnceValue(shapesUnboundManual),
+			},
+			{
+				Name:       "manual_index",
+				Method:     "GET",
+				Path:       "/manuals/{name}/index",
+				ReadOnly:   true,
+				Idempotent: true,
+				Detail:     sync.OnceValue(detailManualIndex),
+				Shapes:     sync.OnceValue(shapesManualIndex),
+			},
+			{
+				Name:       "unbound_shelves",
+				Method:     "GET",
+				Path:       "/shelves/{name}",
+				ReadOnly:   true,
+				Idempotent: true,
+				Detail:     sync.OnceValue(detailUnboundShelves),
+				Shapes:     sync.OnceValue(shapesUnboundShelves),
+			},
 		},
 		Document: func() []byte { return openAPIDocument },
 	}
@@ -623,7 +683,7 @@ func detailDeleteWithBody() *catalog.Detail {
 			{Name: "force", Wire: "force", In: catalog.Query, Encoding: catalog.Encoding{Style: "form", Explode: true}},
 			{Name: "sizes", Wire: "sizes", In: catalog.BodyField},
 		},
-		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON, SendsEmpty: true},
+		Body:     &catalog.Body{MediaType: "application/json", Format: catalog.JSON},
 		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindDeleteWithBody,
@@ -799,5 +859,139 @@ func detailMultipart() *catalog.Detail {
 		Waivable: true,
 		Security: [][]string{{"bearer"}},
 		Bind:     bindMultipart,
+	}
+}
+
+func detailPatchRack() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "PATCH /racks/{id}",
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"body":{"description":"An object is a merge patch, a list a JSON Patch.","anyOf":[{"type":"object"},` +
+			`{"type":"array","items":{"type":"object"}}]}},"required":["id"]}`),
+		Args: []catalog.Arg{
+			{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}},
+			{Name: "body", In: catalog.WholeBody},
+		},
+		Body: &catalog.Body{
+			MediaType:  "application/json-patch+json",
+			Format:     catalog.JSON,
+			SendsEmpty: true,
+			Others: []catalog.Body{
+				{MediaType: "application/apply-patch+yaml", Format: catalog.JSON, Unlisted: true},
+				{MediaType: "application/merge-patch+json", Format: catalog.JSON, Partial: true},
+				{MediaType: "application/strategic-merge-patch+json", Format: catalog.JSON, Partial: true},
+			},
+		},
+		Waivable: true,
+		Security: [][]string{{"bearer"}},
+		Bind:     bindPatchRack,
+	}
+}
+
+func detailPutRack() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "PUT /racks/{id}",
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"photo":{"type":["string","object"],"description":"File: its text, or {\"base64\"|\"text\"|\"path\": …, \"filename\"?, \"content_type\"?}."},` +
+			`"tags":{"type":"array","items":{"type":"string"}},"port":{"type":["integer","string"]}},"required":["id"]}`),
+		Args: []catalog.Arg{
+			{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}},
+			{
+				Name:     "Rack-Version",
+				Wire:     "Rack-Version",
+				In:       catalog.Header,
+				Encoding: catalog.Encoding{Style: "simple"},
+				Default:  []byte(`"2"`),
+				Fixed:    true,
+			},
+			{Name: "photo", Wire: "photo", In: catalog.BodyField},
+			{Name: "tags", Wire: "tags", In: catalog.BodyField},
+			{Name: "port", Wire: "port", In: catalog.BodyField},
+		},
+		Body: &catalog.Body{
+			MediaType:  "application/json",
+			Format:     catalog.JSON,
+			SendsEmpty: true,
+			Others: []catalog.Body{
+				{
+					MediaType: "multipart/form-data",
+					Format:    catalog.Multipart,
+					Encodings: map[string]catalog.Encoding{
+						"photo": {File: true},
+						"port":  {},
+						"tags":  {},
+					},
+				},
+			},
+		},
+		Waivable: true,
+		Security: [][]string{{"bearer"}},
+		Bind:     bindPutRack,
+	}
+}
+
+func detailAttach() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "POST /racks/{id}/files",
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"body":{"description":"Parts by name. A file is {\"filename\", \"base64\"|\"text\"|\"path\": …}."}},` +
+			`"required":["id"]}`),
+		Args: []catalog.Arg{
+			{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}},
+			{Name: "body", In: catalog.WholeBody},
+		},
+		Body:     &catalog.Body{MediaType: "multipart/form-data", Format: catalog.Multipart, Encodings: map[string]catalog.Encoding{}},
+		Waivable: true,
+		Security: [][]string{{"bearer"}},
+		Bind:     bindAttach,
+	}
+}
+
+func detailRestartRack() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "POST /racks/{id}/restart",
+		Input:       []byte(`{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`),
+		Args:        []catalog.Arg{{Name: "id", Wire: "id", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}}},
+		Waivable:    true,
+		Security:    [][]string{{"bearer"}},
+		Bind:        bindRestartRack,
+	}
+}
+
+func detailUnboundManual() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "GET /manuals/{page+}",
+		Input:       []byte(`{"type":"object","properties":{"page":{"type":"string"}},"required":["page"]}`),
+		Args: []catalog.Arg{
+			{
+				Name:     "page",
+				Wire:     "page+",
+				In:       catalog.Path,
+				Required: true,
+				Encoding: catalog.Encoding{Style: "simple"},
+				Slashes:  true,
+			},
+		},
+		Waivable: true,
+		Security: [][]string{{"bearer"}},
+	}
+}
+
+func detailManualIndex() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "GET /manuals/{name}/index",
+		Input:       []byte(`{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}`),
+		Args:        []catalog.Arg{{Name: "name", Wire: "name", In: catalog.Path, Required: true, Encoding: catalog.Encoding{Style: "simple"}}},
+		Waivable:    true,
+		Security:    [][]string{{"bearer"}},
+		Bind:        bindManualIndex,
+	}
+}
+
+func detailUnboundShelves() *catalog.Detail {
+	return &catalog.Detail{
+		Description: "GET /shelves/{name}",
+		Input:       []byte(`{"type":"object","properties":{"name":{"type":"string"}}}`),
+		Args:        []catalog.Arg{{Name: "name", Wire: "name", In: catalog.Path, Encoding: catalog.Encoding{Style: "simple"}}},
+		Waivable:    true,
+		Accept:      "application/vnd.shelf+json",
+		Security:    [][]string{{"bearer"}},
 	}
 }

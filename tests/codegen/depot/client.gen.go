@@ -37,6 +37,21 @@ func (e Kind) Valid() bool {
 	}
 }
 
+// Defines values for PutRackRackVersion.
+const (
+	PutRackRackVersion2 PutRackRackVersion = "2"
+)
+
+// Valid indicates whether the value is a known member of the PutRackRackVersion enum.
+func (e PutRackRackVersion) Valid() bool {
+	switch e {
+	case PutRackRackVersion2:
+		return true
+	default:
+		return false
+	}
+}
+
 // DeleteWithBodyRequest defines model for DeleteWithBodyRequest.
 type DeleteWithBodyRequest struct {
 	Sizes *[]int64 `json:"sizes,omitempty"`
@@ -93,6 +108,16 @@ type Part struct {
 	Note   nullable.Nullable[string] `json:"note,omitempty"`
 	Serial *string                   `json:"serial,omitempty"`
 	Name   string                    `json:"name"`
+}
+
+// PutRackRackVersion defines model for PutRackRackVersion.
+type PutRackRackVersion string
+
+// PutRackRequest defines model for PutRackRequest.
+type PutRackRequest struct {
+	Photo *string   `json:"photo,omitempty"`
+	Tags  *[]string `json:"tags,omitempty"`
+	Port  any       `json:"port,omitempty"`
 }
 
 // QueryStylesDeep defines model for QueryStylesDeep.
@@ -167,6 +192,14 @@ type MergePatchParams struct {
 // SameNameParams defines parameters for SameName.
 type SameNameParams struct {
 	Force *bool `form:"force,omitempty" json:"force,omitempty"`
+}
+
+// PatchRackApplicationJSONPatchPlusJSONBody defines body for PatchRack for application/json-patch+json ContentType.
+type PatchRackApplicationJSONPatchPlusJSONBody = map[string]any
+
+// PutRackParams defines parameters for PutRack.
+type PutRackParams struct {
+	RackVersion PutRackRackVersion `json:"Rack-Version"`
 }
 
 // RequiredInexactParams defines parameters for RequiredInexact.
@@ -251,6 +284,12 @@ type MergePatchApplicationMergePatchPlusJSONRequestBody = MergePatchRequest
 
 // SameNameJSONRequestBody defines body for SameName for application/json ContentType.
 type SameNameJSONRequestBody = SameNameRequest
+
+// PatchRackApplicationJSONPatchPlusJSONRequestBody defines body for PatchRack for application/json-patch+json ContentType.
+type PatchRackApplicationJSONPatchPlusJSONRequestBody = PatchRackApplicationJSONPatchPlusJSONBody
+
+// PutRackJSONRequestBody defines body for PutRack for application/json ContentType.
+type PutRackJSONRequestBody = PutRackRequest
 
 // AsOneOfRequestOption1 returns the union data inside the OneOfRequest as a OneOfRequestOption1
 func (t OneOfRequest) AsOneOfRequestOption1() (OneOfRequestOption1, error) {
@@ -473,6 +512,12 @@ type ClientInterface interface {
 	// UnboundQuery performs a GET /legacy?action=list (the `UnboundQuery` operationId) request.
 	UnboundQuery(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// UnboundManual performs a GET /manuals/{Page} (the `UnboundManual` operationId) request.
+	UnboundManual(ctx context.Context, page string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ManualIndex performs a GET /manuals/{name}/index (the `ManualIndex` operationId) request.
+	ManualIndex(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// UnboundObject performs a GET /objects/{id}/{list} (the `UnboundObject` operationId) request.
 	UnboundObject(ctx context.Context, id UnboundObjectId, list []string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -503,6 +548,29 @@ type ClientInterface interface {
 	// Retire performs a POST /parts/{id}:retire (the `Retire` operationId) request.
 	Retire(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// PatchRackWithBody performs a PATCH /racks/{id} (the `PatchRack` operationId) request,
+	// with any type of body and a specified content type.
+	PatchRackWithBody(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PatchRackWithApplicationJSONPatchPlusJSONBody performs a PATCH /racks/{id} (the `PatchRack` operationId) request.
+	// Takes a body of the `application/json-patch+json` content type.
+	PatchRackWithApplicationJSONPatchPlusJSONBody(ctx context.Context, id string, body PatchRackApplicationJSONPatchPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PutRackWithBody performs a PUT /racks/{id} (the `PutRack` operationId) request,
+	// with any type of body and a specified content type.
+	PutRackWithBody(ctx context.Context, id string, params *PutRackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PutRack performs a PUT /racks/{id} (the `PutRack` operationId) request.
+	// Takes a body of the `application/json` content type.
+	PutRack(ctx context.Context, id string, params *PutRackParams, body PutRackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AttachWithBody performs a POST /racks/{id}/files (the `Attach` operationId) request,
+	// with any type of body and a specified content type.
+	AttachWithBody(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// RestartRack performs a POST /racks/{id}/restart (the `RestartRack` operationId) request.
+	RestartRack(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// RequiredInexact performs a GET /required (the `RequiredInexact` operationId) request.
 	RequiredInexact(ctx context.Context, params *RequiredInexactParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -511,6 +579,9 @@ type ClientInterface interface {
 
 	// Shadows performs a GET /shadows/{url}/{type}/{server}/{UserId}/{type} (the `Shadows` operationId) request.
 	Shadows(ctx context.Context, urlArg string, typeArg string, serverArg string, userId string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// UnboundShelves performs a GET /shelves/{name} (the `UnboundShelves` operationId) request.
+	UnboundShelves(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// QueryStyles performs a GET /styles (the `QueryStyles` operationId) request.
 	QueryStyles(ctx context.Context, params *QueryStylesParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -830,6 +901,32 @@ func (c *Client) UnboundQuery(ctx context.Context, reqEditors ...RequestEditorFn
 	return c.Client.Do(req)
 }
 
+// UnboundManual performs a GET /manuals/{Page} (the `UnboundManual` operationId) request.
+func (c *Client) UnboundManual(ctx context.Context, page string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnboundManualRequest(c.Server, page)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ManualIndex performs a GET /manuals/{name}/index (the `ManualIndex` operationId) request.
+func (c *Client) ManualIndex(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewManualIndexRequest(c.Server, name)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // UnboundObject performs a GET /objects/{id}/{list} (the `UnboundObject` operationId) request.
 func (c *Client) UnboundObject(ctx context.Context, id UnboundObjectId, list []string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUnboundObjectRequest(c.Server, id, list)
@@ -940,6 +1037,89 @@ func (c *Client) Retire(ctx context.Context, id string, reqEditors ...RequestEdi
 	return c.Client.Do(req)
 }
 
+// PatchRackWithBody performs a PATCH /racks/{id} (the `PatchRack` operationId) request,
+// with any type of body and a specified content type.
+func (c *Client) PatchRackWithBody(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPatchRackRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PatchRackWithApplicationJSONPatchPlusJSONBody performs a PATCH /racks/{id} (the `PatchRack` operationId) request.
+// Takes a body of the `application/json-patch+json` content type.
+func (c *Client) PatchRackWithApplicationJSONPatchPlusJSONBody(ctx context.Context, id string, body PatchRackApplicationJSONPatchPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPatchRackRequestWithApplicationJSONPatchPlusJSONBody(c.Server, id, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PutRackWithBody performs a PUT /racks/{id} (the `PutRack` operationId) request,
+// with any type of body and a specified content type.
+func (c *Client) PutRackWithBody(ctx context.Context, id string, params *PutRackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPutRackRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PutRack performs a PUT /racks/{id} (the `PutRack` operationId) request.
+// Takes a body of the `application/json` content type.
+func (c *Client) PutRack(ctx context.Context, id string, params *PutRackParams, body PutRackJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPutRackRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AttachWithBody performs a POST /racks/{id}/files (the `Attach` operationId) request,
+// with any type of body and a specified content type.
+func (c *Client) AttachWithBody(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAttachRequestWithBody(c.Server, id, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// RestartRack performs a POST /racks/{id}/restart (the `RestartRack` operationId) request.
+func (c *Client) RestartRack(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewRestartRackRequest(c.Server, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // RequiredInexact performs a GET /required (the `RequiredInexact` operationId) request.
 func (c *Client) RequiredInexact(ctx context.Context, params *RequiredInexactParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRequiredInexactRequest(c.Server, params)
@@ -969,6 +1149,19 @@ func (c *Client) Scalars(ctx context.Context, text string, whole int64, number j
 // Shadows performs a GET /shadows/{url}/{type}/{server}/{UserId}/{type} (the `Shadows` operationId) request.
 func (c *Client) Shadows(ctx context.Context, urlArg string, typeArg string, serverArg string, userId string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewShadowsRequest(c.Server, urlArg, typeArg, serverArg, userId)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// UnboundShelves performs a GET /shelves/{name} (the `UnboundShelves` operationId) request.
+func (c *Client) UnboundShelves(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewUnboundShelvesRequest(c.Server, name)
 	if err != nil {
 		return nil, err
 	}
@@ -1533,6 +1726,74 @@ func NewUnboundQueryRequest(server string) (*http.Request, error) {
 	return req, nil
 }
 
+// NewUnboundManualRequest constructs an http.Request for the UnboundManual method
+func NewUnboundManualRequest(server string, page string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "Page", page, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/manuals/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewManualIndexRequest constructs an http.Request for the ManualIndex method
+func NewManualIndexRequest(server string, name string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/manuals/" + pathParam0 + "/index"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewUnboundObjectRequest constructs an http.Request for the UnboundObject method
 func NewUnboundObjectRequest(server string, id UnboundObjectId, list []string) (*http.Request, error) {
 	var err error
@@ -1813,6 +2074,183 @@ func NewRetireRequest(server string, id string) (*http.Request, error) {
 	}
 
 	operationPath := "/parts/" + pathParam0 + ":retire"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPatchRackRequestWithApplicationJSONPatchPlusJSONBody calls the generic PatchRack builder with application/json-patch+json body
+func NewPatchRackRequestWithApplicationJSONPatchPlusJSONBody(server string, id string, body PatchRackApplicationJSONPatchPlusJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPatchRackRequestWithBody(server, id, "application/json-patch+json", bodyReader)
+}
+
+// NewPatchRackRequestWithBody constructs an http.Request for the PatchRack method, with any body, and a specified content type
+func NewPatchRackRequestWithBody(server string, id string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/racks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewPutRackRequest calls the generic PutRack builder with application/json body
+func NewPutRackRequest(server string, id string, params *PutRackParams, body PutRackJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPutRackRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewPutRackRequestWithBody constructs an http.Request for the PutRack method, with any body, and a specified content type
+func NewPutRackRequestWithBody(server string, id string, params *PutRackParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/racks/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		var headerParam0 string
+
+		headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Rack-Version", params.RackVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+		if err != nil {
+			return nil, err
+		}
+
+		req.Header.Set("Rack-Version", headerParam0)
+
+	}
+
+	return req, nil
+}
+
+// NewAttachRequestWithBody constructs an http.Request for the Attach method, with any body, and a specified content type
+func NewAttachRequestWithBody(server string, id string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/racks/" + pathParam0 + "/files"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewRestartRackRequest constructs an http.Request for the RestartRack method
+func NewRestartRackRequest(server string, id string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/racks/" + pathParam0 + "/restart"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -2194,6 +2632,40 @@ func NewShadowsRequest(server string, urlArg string, typeArg string, serverArg s
 	}
 
 	operationPath := "/shadows/" + pathParam0 + "/" + pathParam1 + "/" + pathParam2 + "/" + pathParam3 + "/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewUnboundShelvesRequest constructs an http.Request for the UnboundShelves method
+func NewUnboundShelvesRequest(server string, name string) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/shelves/" + pathParam0
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -2753,6 +3225,16 @@ type ClientWithResponsesInterface interface {
 	// Returns a wrapper object for the known response body format(s).
 	UnboundQueryWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*UnboundQueryResponse, error)
 
+	// UnboundManualWithResponse performs a GET /manuals/{Page} (the `UnboundManual` operationId) request.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	UnboundManualWithResponse(ctx context.Context, page string, reqEditors ...RequestEditorFn) (*UnboundManualResponse, error)
+
+	// ManualIndexWithResponse performs a GET /manuals/{name}/index (the `ManualIndex` operationId) request.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	ManualIndexWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*ManualIndexResponse, error)
+
 	// UnboundObjectWithResponse performs a GET /objects/{id}/{list} (the `UnboundObject` operationId) request.
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -2793,6 +3275,37 @@ type ClientWithResponsesInterface interface {
 	// Returns a wrapper object for the known response body format(s).
 	RetireWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*RetireResponse, error)
 
+	// PatchRackWithBodyWithResponse performs a PATCH /racks/{id} (the `PatchRack` operationId) request,
+	// with any type of body and a specified content type.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	PatchRackWithBodyWithResponse(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PatchRackResponse, error)
+
+	// PatchRackWithApplicationJSONPatchPlusJSONBodyWithResponse performs a PATCH /racks/{id} (the `PatchRack` operationId) request.
+	// Takes a body of the `application/json-patch+json` content type, and returns a wrapper object for the known response body format(s).
+	PatchRackWithApplicationJSONPatchPlusJSONBodyWithResponse(ctx context.Context, id string, body PatchRackApplicationJSONPatchPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*PatchRackResponse, error)
+
+	// PutRackWithBodyWithResponse performs a PUT /racks/{id} (the `PutRack` operationId) request,
+	// with any type of body and a specified content type.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	PutRackWithBodyWithResponse(ctx context.Context, id string, params *PutRackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PutRackResponse, error)
+
+	// PutRackWithResponse performs a PUT /racks/{id} (the `PutRack` operationId) request.
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	PutRackWithResponse(ctx context.Context, id string, params *PutRackParams, body PutRackJSONRequestBody, reqEditors ...RequestEditorFn) (*PutRackResponse, error)
+
+	// AttachWithBodyWithResponse performs a POST /racks/{id}/files (the `Attach` operationId) request,
+	// with any type of body and a specified content type.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	AttachWithBodyWithResponse(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AttachResponse, error)
+
+	// RestartRackWithResponse performs a POST /racks/{id}/restart (the `RestartRack` operationId) request.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	RestartRackWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*RestartRackResponse, error)
+
 	// RequiredInexactWithResponse performs a GET /required (the `RequiredInexact` operationId) request.
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -2807,6 +3320,11 @@ type ClientWithResponsesInterface interface {
 	//
 	// Returns a wrapper object for the known response body format(s).
 	ShadowsWithResponse(ctx context.Context, urlArg string, typeArg string, serverArg string, userId string, reqEditors ...RequestEditorFn) (*ShadowsResponse, error)
+
+	// UnboundShelvesWithResponse performs a GET /shelves/{name} (the `UnboundShelves` operationId) request.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	UnboundShelvesWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*UnboundShelvesResponse, error)
 
 	// QueryStylesWithResponse performs a GET /styles (the `QueryStyles` operationId) request.
 	//
@@ -3312,6 +3830,74 @@ func (r UnboundQueryResponse) ContentType() string {
 	return ""
 }
 
+type UnboundManualResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r UnboundManualResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UnboundManualResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnboundManualResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnboundManualResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ManualIndexResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r ManualIndexResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ManualIndexResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ManualIndexResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ManualIndexResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type UnboundObjectResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -3482,6 +4068,142 @@ func (r RetireResponse) ContentType() string {
 	return ""
 }
 
+type PatchRackResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r PatchRackResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PatchRackResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PatchRackResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PatchRackResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PutRackResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r PutRackResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PutRackResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PutRackResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PutRackResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type AttachResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r AttachResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AttachResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AttachResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AttachResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type RestartRackResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r RestartRackResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r RestartRackResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r RestartRackResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r RestartRackResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type RequiredInexactResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -3578,6 +4300,40 @@ func (r ShadowsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ShadowsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type UnboundShelvesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+}
+
+// GetBody returns the raw response body bytes
+func (r UnboundShelvesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r UnboundShelvesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r UnboundShelvesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r UnboundShelvesResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3965,6 +4721,28 @@ func (c *ClientWithResponses) UnboundQueryWithResponse(ctx context.Context, reqE
 	return ParseUnboundQueryResponse(rsp)
 }
 
+// UnboundManualWithResponse performs a GET /manuals/{Page} (the `UnboundManual` operationId) request.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) UnboundManualWithResponse(ctx context.Context, page string, reqEditors ...RequestEditorFn) (*UnboundManualResponse, error) {
+	rsp, err := c.UnboundManual(ctx, page, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnboundManualResponse(rsp)
+}
+
+// ManualIndexWithResponse performs a GET /manuals/{name}/index (the `ManualIndex` operationId) request.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) ManualIndexWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*ManualIndexResponse, error) {
+	rsp, err := c.ManualIndex(ctx, name, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseManualIndexResponse(rsp)
+}
+
 // UnboundObjectWithResponse performs a GET /objects/{id}/{list} (the `UnboundObject` operationId) request.
 //
 // Returns a wrapper object for the known response body format(s).
@@ -4053,6 +4831,73 @@ func (c *ClientWithResponses) RetireWithResponse(ctx context.Context, id string,
 	return ParseRetireResponse(rsp)
 }
 
+// PatchRackWithBodyWithResponse performs a PATCH /racks/{id} (the `PatchRack` operationId) request,
+// with any type of body and a specified content type.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) PatchRackWithBodyWithResponse(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PatchRackResponse, error) {
+	rsp, err := c.PatchRackWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePatchRackResponse(rsp)
+}
+
+// PatchRackWithApplicationJSONPatchPlusJSONBodyWithResponse performs a PATCH /racks/{id} (the `PatchRack` operationId) request.
+// Takes a body of the `application/json-patch+json` content type, and returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) PatchRackWithApplicationJSONPatchPlusJSONBodyWithResponse(ctx context.Context, id string, body PatchRackApplicationJSONPatchPlusJSONRequestBody, reqEditors ...RequestEditorFn) (*PatchRackResponse, error) {
+	rsp, err := c.PatchRackWithApplicationJSONPatchPlusJSONBody(ctx, id, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePatchRackResponse(rsp)
+}
+
+// PutRackWithBodyWithResponse performs a PUT /racks/{id} (the `PutRack` operationId) request,
+// with any type of body and a specified content type.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) PutRackWithBodyWithResponse(ctx context.Context, id string, params *PutRackParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PutRackResponse, error) {
+	rsp, err := c.PutRackWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePutRackResponse(rsp)
+}
+
+// PutRackWithResponse performs a PUT /racks/{id} (the `PutRack` operationId) request.
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) PutRackWithResponse(ctx context.Context, id string, params *PutRackParams, body PutRackJSONRequestBody, reqEditors ...RequestEditorFn) (*PutRackResponse, error) {
+	rsp, err := c.PutRack(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePutRackResponse(rsp)
+}
+
+// AttachWithBodyWithResponse performs a POST /racks/{id}/files (the `Attach` operationId) request,
+// with any type of body and a specified content type.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) AttachWithBodyWithResponse(ctx context.Context, id string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AttachResponse, error) {
+	rsp, err := c.AttachWithBody(ctx, id, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAttachResponse(rsp)
+}
+
+// RestartRackWithResponse performs a POST /racks/{id}/restart (the `RestartRack` operationId) request.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) RestartRackWithResponse(ctx context.Context, id string, reqEditors ...RequestEditorFn) (*RestartRackResponse, error) {
+	rsp, err := c.RestartRack(ctx, id, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRestartRackResponse(rsp)
+}
+
 // RequiredInexactWithResponse performs a GET /required (the `RequiredInexact` operationId) request.
 //
 // Returns a wrapper object for the known response body format(s).
@@ -4084,6 +4929,17 @@ func (c *ClientWithResponses) ShadowsWithResponse(ctx context.Context, urlArg st
 		return nil, err
 	}
 	return ParseShadowsResponse(rsp)
+}
+
+// UnboundShelvesWithResponse performs a GET /shelves/{name} (the `UnboundShelves` operationId) request.
+//
+// Returns a wrapper object for the known response body format(s).
+func (c *ClientWithResponses) UnboundShelvesWithResponse(ctx context.Context, name string, reqEditors ...RequestEditorFn) (*UnboundShelvesResponse, error) {
+	rsp, err := c.UnboundShelves(ctx, name, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseUnboundShelvesResponse(rsp)
 }
 
 // QueryStylesWithResponse performs a GET /styles (the `QueryStyles` operationId) request.
@@ -4364,6 +5220,38 @@ func ParseUnboundQueryResponse(rsp *http.Response) (*UnboundQueryResponse, error
 	return response, nil
 }
 
+// ParseUnboundManualResponse parses an HTTP response from a UnboundManualWithResponse call
+func ParseUnboundManualResponse(rsp *http.Response) (*UnboundManualResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnboundManualResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParseManualIndexResponse parses an HTTP response from a ManualIndexWithResponse call
+func ParseManualIndexResponse(rsp *http.Response) (*ManualIndexResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ManualIndexResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
 // ParseUnboundObjectResponse parses an HTTP response from a UnboundObjectWithResponse call
 func ParseUnboundObjectResponse(rsp *http.Response) (*UnboundObjectResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -4444,6 +5332,70 @@ func ParseRetireResponse(rsp *http.Response) (*RetireResponse, error) {
 	return response, nil
 }
 
+// ParsePatchRackResponse parses an HTTP response from a PatchRackWithResponse call
+func ParsePatchRackResponse(rsp *http.Response) (*PatchRackResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PatchRackResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParsePutRackResponse parses an HTTP response from a PutRackWithResponse call
+func ParsePutRackResponse(rsp *http.Response) (*PutRackResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PutRackResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParseAttachResponse parses an HTTP response from a AttachWithResponse call
+func ParseAttachResponse(rsp *http.Response) (*AttachResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AttachResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParseRestartRackResponse parses an HTTP response from a RestartRackWithResponse call
+func ParseRestartRackResponse(rsp *http.Response) (*RestartRackResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &RestartRackResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
 // ParseRequiredInexactResponse parses an HTTP response from a RequiredInexactWithResponse call
 func ParseRequiredInexactResponse(rsp *http.Response) (*RequiredInexactResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -4485,6 +5437,22 @@ func ParseShadowsResponse(rsp *http.Response) (*ShadowsResponse, error) {
 	}
 
 	response := &ShadowsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	return response, nil
+}
+
+// ParseUnboundShelvesResponse parses an HTTP response from a UnboundShelvesWithResponse call
+func ParseUnboundShelvesResponse(rsp *http.Response) (*UnboundShelvesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &UnboundShelvesResponse{
 		Body:         bodyBytes,
 		HTTPResponse: rsp,
 	}

@@ -210,3 +210,48 @@ func shapesMultipart() *catalog.Shapes {
 			`"by":{"type":"string"}}},"photo":{"type":["string","object"],"description":"File: its text, or {\"base64\"|\"text\"|\"path\": …, \"filename\"?, \"content_type\"?}."}}}`),
 	}
 }
+
+func shapesPatchRack() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"body":{"description":"An object is a merge patch, a list a JSON Patch.","anyOf":[{"type":"object"},` +
+			`{"type":"array","items":{"type":"object"}}]}},"required":["id"]}`),
+	}
+}
+
+func shapesPutRack() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"photo":{"type":["string","object"],"description":"File: its text, or {\"base64\"|\"text\"|\"path\": …, \"filename\"?, \"content_type\"?}."},` +
+			`"tags":{"type":"array","items":{"type":"string"}},"port":{"type":["integer","string"]}},"required":["id"]}`),
+	}
+}
+
+func shapesAttach() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"},"body":{"description":"Parts by name. A file is {\"filename\", \"base64\"|\"text\"|\"path\": …}."}},` +
+			`"required":["id"]}`),
+	}
+}
+
+func shapesRestartRack() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"id":{"type":"string"}},"required":["id"]}`),
+	}
+}
+
+func shapesUnboundManual() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"page":{"type":"string"}},"required":["page"]}`),
+	}
+}
+
+func shapesManualIndex() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}`),
+	}
+}
+
+func shapesUnboundShelves() *catalog.Shapes {
+	return &catalog.Shapes{
+		Input: []byte(`{"type":"object","properties":{"name":{"type":"string"}}}`),
+	}
+}

@@ -151,6 +151,38 @@ paths:
     post:
       operationId: multipart
       requestBody: {content: {multipart/form-data: {schema: {type: object, properties: {name: *text, made: *flat, photo: {type: string, format: binary}}}}}}
+  /racks/{id}:
+    parameters: [*id]
+    patch:
+      operationId: patchRack
+      requestBody:
+        content:
+          application/apply-patch+yaml: &patch {schema: {type: object}}
+          application/json-patch+json: *patch
+          application/merge-patch+json: *patch
+          application/strategic-merge-patch+json: *patch
+    put:
+      operationId: putRack
+      parameters: [{name: Rack-Version, in: header, required: true, schema: {type: string, enum: ["2"]}}]
+      requestBody:
+        content:
+          multipart/form-data: &rack
+            schema: {type: object, properties: {photo: {type: string, format: binary}, tags: *texts, port: {type: string, format: int-or-string}}}
+          application/json: *rack
+  /racks/{id}/files:
+    post: {operationId: attach, parameters: [*id], requestBody: {content: {multipart/form-data: {}}}}
+  /racks/{id}/restart:
+    post: {operationId: restartRack, parameters: [*id]}
+  /manuals/*page:
+    get: {operationId: unboundManual}
+  /manuals/{name}/index:
+    get: {operationId: manualIndex}
+  /shelves/{name}:
+    get:
+      operationId: unboundShelves
+      parameters:
+        - {name: name, in: path, required: false, schema: *text}
+        - {name: Accept, in: header, schema: {const: application/vnd.shelf+json}}
 components:
   schemas:
     Kind: {type: string, enum: [bolt, wing nut, a+b]}
