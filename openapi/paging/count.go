@@ -2,28 +2,31 @@ package paging
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // counter returns the page number or offset to count with: the one in use, if any.
 func (r *reading) counter() *Parameter {
-	var counters []*Parameter
-	for _, parameter := range r.plan.parameters {
-		value := parameter.valueIn(r.Arguments)
-		_, isNumber := wholeNumber(value)
-		switch {
-		case !parameter.counts():
-		case isNumber:
-			counters = slices.Insert(counters, 0, parameter)
-		case value == nil:
-			counters = append(counters, parameter)
-		}
-	}
-	if counters == nil || r.hasCursor() && r.wasLed {
+	if r.hasCursor() && r.wasLed {
 		return nil
 	}
-	return counters[0]
+	var unused *Parameter
+	for _, kind := range []Kind{PageNumber, Offset} {
+		for _, parameter := range r.plan.parameters {
+			value := parameter.valueIn(r.Arguments)
+			_, isNumber := wholeNumber(value)
+			switch {
+			case parameter.Kind != kind:
+			case isNumber && (parameter.In != catalog.Path || unused == nil):
+				return parameter
+			case value == nil && unused == nil:
+				unused = parameter
+			}
+		}
+	}
+	return unused
 }
 
 // A place is where a page is, by number or by offset.
@@ -61,23 +64,44 @@ func (r *reading) byCounting(counter *Parameter) (turn, error) {
 	if isOver {
 		return turn{}, nil
 	}
-	if r.list.isEmpty() {
-		pages, _ := r.signs.number(TotalPages)
-		// Some servers that count from 1 have nothing on a page 0.
-		mayBeEarly := counter.Kind == PageNumber && here.at == 0 && counter.valueIn(r.Arguments) != nil
-		if !more && !mayBeEarly && (counter.Kind == Offset || pages <= here.at) {
-			return turn{}, nil
-		}
-		if counter.Kind == Offset {
-			return turn{evidence: stated}, fmt.Errorf("the page is empty though the answer says that there is more, so %s cannot move", counter.Path)
-		}
+	if r.isEmpty && more && counter.Kind == Offset {
+		return turn{evidence: stated}, emptyPageError(counter)
+	}
+	if r.isEmpty && !more && !r.mayPassEmpty(counter, here) {
+		return turn{}, r.shortfall()
 	}
 	next := here.at + 1
 	if counter.Kind == Offset {
 		next = here.at + r.count()
 	}
-	changes := []change{{parameter: counter, value: counter.typed(numberNode(next))}}
+	changes := []change{{parameter: counter, value: counter.Typed(numberNode(next))}}
 	return turn{changes: changes, evidence: reason, isGuess: counter.Kind == PageNumber && here.at == 0 && !here.isKnown}, nil
+}
+
+func emptyPageError(parameter *Parameter) error {
+	return fmt.Errorf("the page is empty though the answer says that there is more, so %s cannot move", parameter.Path)
+}
+
+// mayPassEmpty reports an empty page that is known not to be the last, and a page 0,
+// on which some servers that count from 1 have nothing.
+func (r *reading) mayPassEmpty(counter *Parameter, here place) bool {
+	pages, _ := r.signs.number(TotalPages)
+	askedForZero := here.at == 0 && counter.valueIn(r.Arguments) != nil
+	return counter.Kind == PageNumber && (askedForZero || pages > max(here.at, 1))
+}
+
+// shortfall returns an error if the pages have run out well before their total. A small
+// difference after a short page is none, since totals count items that the caller may not see.
+func (r *reading) shortfall() error {
+	total, _ := r.total()
+	missing := total - r.itemsBefore
+	if !r.startedAtFirst || r.pagesBefore == 0 || missing <= 0 {
+		return nil
+	}
+	if missing < r.longestPage && r.previousPage != r.pageSize() {
+		return nil
+	}
+	return fmt.Errorf("the pages ran out after %d items, though the API counts %d", r.itemsBefore, total)
 }
 
 // judgeTotals compares the place with the numbers of pages and of items.
@@ -94,7 +118,7 @@ func (r *reading) judgeTotals(counter *Parameter, here place) (isOver bool, reas
 	if strings.HasPrefix(r.signs.find(TotalPages).name, "last") && here.isKnown && here.first == 0 {
 		pages++
 	}
-	if hasPages && counter.Kind == PageNumber && (pages > 0 || r.list.isEmpty()) {
+	if hasPages && counter.Kind == PageNumber && (pages > 0 || r.isEmpty) {
 		return pagesBefore+1 >= pages, stated
 	}
 	total, isSure := r.total()

@@ -15,6 +15,8 @@ type Convention struct {
 	// Moves is the parameter that names a page, and First its first value if it counts.
 	Moves *Parameter
 	First int
+	// Size is the parameter that limits a page, or nil.
+	Size *Parameter
 	// Items is the path of the array, and Key that of a LastKey within an item.
 	Items, Key tree.Path
 	// Next is where the answer gives the next value of Moves, or, if ByLink is set, a
@@ -40,7 +42,7 @@ func (p *Plan) Describe(header http.Header, body *tree.Node) (Convention, error)
 		return Convention{}, err
 	}
 	all := p.readSigns(header, body, found.path)
-	c := Convention{Items: found.path}
+	c := Convention{Items: found.path, Size: p.find(size)}
 	next := p.findToken(all, nil)
 	link := p.declaredLink(all, header)
 	c.Moves = cmp.Or(next.parameter, p.find(PageNumber), p.find(Offset), p.find(LastKey), p.find(Cursor))
@@ -56,13 +58,15 @@ func (p *Plan) Describe(header http.Header, body *tree.Node) (Convention, error)
 		return c, errors.New("no argument names a page")
 	}
 	c.First, _ = p.first(c.Moves)
-	if c.Next.Meaning == Next || c.Moves.counts() {
+	if c.Next.Meaning == Next || c.Moves.Counts() {
 		return c, nil
 	}
-	if c.Moves.Kind != LastKey && !c.Moves.mayTakeKey() {
+	item := found.items.At(tree.Path{tree.Index(0)})
+	key := p.keyPath(item, c.Moves)
+	if c.Moves.Kind != LastKey && (!c.Moves.mayTakeKey() || item.At(key) == nil) {
 		return c, errors.New("the answer gives no cursor")
 	}
-	c.Key = p.keyPath(found.items.At(tree.Path{tree.Index(0)}), c.Moves)
+	c.Key = key
 	return c, nil
 }
 

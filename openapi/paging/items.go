@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/tree"
+	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
 // maxDepth is how many keys deep the items and the signs are looked for.
@@ -115,7 +116,10 @@ func (p *Plan) chooseList(body *tree.Node) (list, error) {
 		func(l list) bool { return !l.isEmpty() },
 		p.isNamedByRoute,
 		func(l list) bool { return l.opening() == '{' },
-		func(l list) bool { return strings.Contains(fold(p.tool.Name), strings.TrimSuffix(l.name(), "s")) },
+		func(l list) bool {
+			return strings.HasSuffix(l.name(), "items") || strings.HasSuffix(l.name(), "results")
+		},
+		p.isNamedByTool,
 	}
 	for _, isPreferred := range preferences {
 		preferred := slices.DeleteFunc(slices.Clone(lists), func(l list) bool { return !isPreferred(l) })
@@ -134,6 +138,20 @@ func (p *Plan) isNamedByRoute(l list) bool {
 	for _, segment := range slices.Backward(segments(p.tool.Path)) {
 		if !strings.Contains(segment, "{") {
 			return fold(segment) == l.name()
+		}
+	}
+	return false
+}
+
+// isNamedByTool reports a list whose name, in either number, is a run of words in the tool's.
+func (p *Plan) isNamedByTool(l list) bool {
+	all := words.Split(p.tool.Name)
+	for start := range all {
+		for end := start + 1; end <= len(all); end++ {
+			run := fold(strings.Join(all[start:end], ""))
+			if strings.TrimSuffix(run, "s") == strings.TrimSuffix(l.name(), "s") {
+				return true
+			}
 		}
 	}
 	return false
@@ -165,7 +183,7 @@ func (p *Plan) nearestLists(body *tree.Node) []list {
 		level = below
 	}
 	// A list of columns or filters is the items where the tool is named for it.
-	asides = slices.DeleteFunc(asides, func(l list) bool { return !strings.Contains(fold(p.tool.Name), strings.TrimSuffix(l.name(), "s")) })
+	asides = slices.DeleteFunc(asides, func(l list) bool { return !p.isNamedByTool(l) })
 	if len(asides) == 0 {
 		return nil
 	}

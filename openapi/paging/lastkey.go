@@ -43,7 +43,7 @@ func (r *reading) byLastKey(parameter *Parameter) (turn, error) {
 	}
 	items := r.list.items.Items()
 	if len(items) == 0 {
-		return turn{evidence: stated}, fmt.Errorf("the page is empty though the answer says that there is more, so %s cannot move", parameter.Path)
+		return turn{evidence: stated}, emptyPageError(parameter)
 	}
 	first, last := r.plan.keyOf(items[0].Value, parameter), r.plan.keyOf(items[len(items)-1].Value, parameter)
 	if parameter.name == "endingbefore" {
@@ -55,7 +55,7 @@ func (r *reading) byLastKey(parameter *Parameter) (turn, error) {
 	if strings.HasPrefix(parameter.name, "since") && r.plan.settings.Last == "" && descends(first, last) {
 		return turn{evidence: r.evidence()}, fmt.Errorf("the ids descend, so %s cannot reach the next page; ask for ascending order", parameter.Path)
 	}
-	return turn{changes: []change{{parameter: parameter, value: parameter.typed(last)}}, evidence: r.evidence()}, nil
+	return turn{changes: []change{{parameter: parameter, value: parameter.Typed(last)}}, evidence: r.evidence()}, nil
 }
 
 // keyOf returns the value by which a parameter names an item, or nil.
@@ -80,6 +80,12 @@ func (p *Plan) keyPath(item *tree.Node, parameter *Parameter) tree.Path {
 			if fold(member.Key) == name {
 				return tree.Path{tree.Key(member.Key)}
 			}
+		}
+	}
+	// Some lists wrap each item in an object of its own.
+	for _, member := range members {
+		if len(members) <= 2 && member.Value.Get("id") != nil {
+			return tree.Path{tree.Key(member.Key), tree.Key("id")}
 		}
 	}
 	return tree.Path{tree.Key("id")}

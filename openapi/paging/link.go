@@ -46,10 +46,7 @@ func (r *reading) translate(link string) ([]change, error) {
 		parameter := r.plan.inQuery(name)
 		switch {
 		case slices.Equal(query[name], sent[name]), query.Get(name) == "":
-		case slices.Contains(r.Credentials, name):
-		case parameter != nil && parameter.Kind != loose:
-			changes = append(changes, parameter.changeTo(query[name]))
-		case r.plan.isCredential(name):
+		case r.plan.isCredential(name, r.Credentials):
 		case parameter != nil:
 			changes = append(changes, parameter.changeTo(query[name]))
 		case !r.plan.declares(name):
@@ -58,7 +55,7 @@ func (r *reading) translate(link string) ([]change, error) {
 	}
 	// A page number or an offset names the page by itself. The rest of such a link is
 	// the server's defaults, or a shortcut to the same page.
-	if slices.ContainsFunc(changes, func(c change) bool { return c.parameter.counts() }) {
+	if slices.ContainsFunc(changes, func(c change) bool { return c.parameter.Counts() }) {
 		changes = slices.DeleteFunc(changes, func(c change) bool { return c.parameter.Kind == loose })
 		unsendable = nil
 	}
@@ -105,7 +102,7 @@ func (r *reading) pathChanges(requested, linked []string) ([]change, []string) {
 
 func (p *Parameter) changeTo(texts []string) change {
 	if !p.takes("array") {
-		return change{parameter: p, value: p.typed(tree.Text(texts[len(texts)-1]))}
+		return change{parameter: p, value: p.Typed(tree.Text(texts[len(texts)-1]))}
 	}
 	values := tree.NewArray()
 	for _, text := range texts {
@@ -143,15 +140,6 @@ func (p *Plan) declares(name string) bool {
 	return slices.ContainsFunc(p.tool.Detail().Args, func(arg catalog.Arg) bool {
 		return strings.EqualFold(arg.Wire, name) || arg.Wire == holder
 	})
-}
-
-// isCredential goes by the name alone, for a walk that was not told of the credentials.
-func (p *Plan) isCredential(name string) bool {
-	isScheme := func(scheme string) bool { return fold(scheme) == fold(name) }
-	if slices.ContainsFunc(slices.Concat(p.tool.Detail().Security...), isScheme) {
-		return true
-	}
-	return credentialNames[fold(name)] || strings.HasSuffix(fold(name), "apikey") || credentialWords.hasWordOf(name)
 }
 
 // segments splits a path, without the endings that do not change its route.

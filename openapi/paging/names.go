@@ -55,13 +55,14 @@ func containsAny(text string, parts ...string) bool {
 var (
 	pageNames   = newVocabulary("page pagenumber pagenum pageno pagenr pageindex pageidx currentpage startpage pagepage resultpage")
 	offsetNames = newVocabulary(`offset skip startat startindex pageoffset skipcount startrow startrecord startposition firstresult
-		resultoffset recordoffset rowoffset itemoffset pagestart pageskip startoffset fromindex`)
+		resultoffset recordoffset rowoffset itemoffset pagestart pageskip startoffset fromindex skiprecords startnum`)
 	sizeNames = newVocabulary(`limit pagesize perpage maxresults maxitems maxrecords pagelimit top take rows maxrows itemsperpage
 		hitsperpage resultsperpage recordsperpage rowsperpage pagelen pagelength maxpagesize maxkeys maxcount maxitemcount batchsize
-		maxreturn pagemaxresults maxentries numresults count size max num first`)
+		maxreturn pagemaxresults maxentries rowcount numresults count size max num first`)
 	cursorNames = newVocabulary(`cursor pagetoken nexttoken nextpagetoken continue continuation continuationtoken skiptoken marker
 		nextmarker pagemarker pagecursor paginationtoken paginationkey pagingtoken nextcursor startcursor aftercursor pageafter pagekey
-		nextpage nextpagekey nextpageid scrollid scrolltoken bookmark searchafter starttoken startingtoken pageinfo cursormark exclusivestartkey`)
+		nextpage nextpagekey nextpageid scrollid scrolltoken bookmark searchafter starttoken startingtoken pageinfo cursormark exclusivestartkey
+		paginationid batchtoken`)
 	lastKeyNames = newVocabulary("startingafter startafter afterid idafter sinceid maxid lastid startafterid")
 
 	doubtfulPages   = newVocabulary("p pg")
@@ -74,6 +75,8 @@ var (
 		marker seek position older newer continuation`)
 	pagingWords = newVocabulary("page pages paging paged pagination paginate paginated paginating cursor offset skip continuation")
 	timeWords   = newVocabulary("date time timestamp datetime epoch utc timezone seconds milliseconds minutes hours days year iso")
+	// groupWords begin a name only to say where the parameter belongs.
+	groupWords = newVocabulary("pagination paging paginate filter options query parameters params search criteria request")
 	// holderNames are those of object arguments that hold paging parameters.
 	holderNames = newVocabulary("page paging pagination pageable pageinfo pagerequest options query params")
 
@@ -108,5 +111,5 @@ var (
 		edges nodes docs documents result collection hydramember member entry entities`)
 	// asideNames are those of arrays that stand beside the items.
 	asideNames = newVocabulary(`links link errors warnings included includes facets schemas unreachable sort sorts filters aggregations
-		unreachablelocations failedlocations unprocessedkeys failures columns`)
+		unreachablelocations failedlocations unprocessedkeys failures columns metadata`)
 )

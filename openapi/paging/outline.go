@@ -7,9 +7,9 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
-// outline returns an answer with every field that the document declares, so that
+// readOutline returns an answer with every field that the document declares, so that
 // a schema can be read in the same way as an answer. It is nil if there is no schema.
-func (p *Plan) outline() *tree.Node {
+func (p *Plan) readOutline() *tree.Node {
 	if p.tool.Shapes == nil || p.tool.Shapes().Output == nil {
 		return nil
 	}
@@ -23,7 +23,7 @@ func outlineOf(s *jsonschema.Schema, depth int) *tree.Node {
 	}
 	for _, form := range forms {
 		if form.Takes("array") || form.Items != nil {
-			return tree.Raw("[" + outlineOf(form.Items, 0).String() + "]")
+			return tree.Raw("[" + itemOutline(form.Items).String() + "]")
 		}
 	}
 	switch {
@@ -44,4 +44,17 @@ func outlineOf(s *jsonschema.Schema, depth int) *tree.Node {
 		}
 	}
 	return object
+}
+
+// itemOutline has only an item's keys, which is all that paging looks at.
+func itemOutline(s *jsonschema.Schema) *tree.Node {
+	fields := s.Fields()
+	if fields == nil && !slices.ContainsFunc(s.Forms(), func(form *jsonschema.Schema) bool { return form.Takes("object") }) {
+		return tree.Text("text")
+	}
+	item := tree.NewObject()
+	for _, field := range fields {
+		item.Set(field.Name, tree.Text("text"))
+	}
+	return item
 }

@@ -29,19 +29,20 @@ type Parameter struct {
 	// Path leads to the value within the tool's arguments.
 	Path tree.Path
 	// Wire is the API's name for it, such as page[size].
-	Wire string
-	In   catalog.Place
+	Wire   string
+	In     catalog.Place
+	Schema *jsonschema.Schema
 
 	// name is the folded name by which it is recognised.
-	name   string
-	schema *jsonschema.Schema
+	name string
 }
 
-func (p *Parameter) counts() bool { return p.Kind == PageNumber || p.Kind == Offset }
+// Counts reports a page number or an offset.
+func (p *Parameter) Counts() bool { return p.Kind == PageNumber || p.Kind == Offset }
 
 // keyword returns a keyword of the parameter's schema, or nil.
 func (p *Parameter) keyword(name string) *tree.Node {
-	for _, form := range p.schema.Forms() {
+	for _, form := range p.Schema.Forms() {
 		value := form.Source.Get(name)
 		if value != nil {
 			return value
@@ -53,7 +54,7 @@ func (p *Parameter) keyword(name string) *tree.Node {
 func (p *Parameter) description() string { return p.keyword("description").Str() }
 
 func (p *Parameter) takes(kind string) bool {
-	for _, form := range p.schema.Forms() {
+	for _, form := range p.Schema.Forms() {
 		if form.Takes(kind) {
 			return true
 		}
@@ -65,7 +66,8 @@ func (p *Parameter) isNumeric() bool { return p.takes("integer") || p.takes("num
 
 // mayCount is true of text too, since many documents give every parameter that type.
 func (p *Parameter) mayCount() bool {
-	return p.isNumeric() || !p.takes("boolean") && !p.takes("array") && !p.takes("object")
+	isOther := p.takes("boolean") || p.takes("array") || p.takes("object") || p.keyword("enum") != nil
+	return p.isNumeric() || !isOther
 }
 
 // isTime reports a date or a duration, which filters a list but does not page it.
@@ -93,9 +95,9 @@ func (p *Parameter) valueIn(arguments *tree.Node) *tree.Node {
 	return value
 }
 
-// typed returns a value in the type that the parameter takes, digit for digit.
-func (p *Parameter) typed(value *tree.Node) *tree.Node {
-	wantsNumber := p.isNumeric() || !p.takes("string") && (p.counts() || p.Kind == size)
+// Typed returns a value in the type that the parameter takes, digit for digit.
+func (p *Parameter) Typed(value *tree.Node) *tree.Node {
+	wantsNumber := p.isNumeric() || !p.takes("string") && (p.Counts() || p.Kind == size)
 	switch {
 	case value.Kind() == tree.String && wantsNumber && tree.IsNumber(value.Str()):
 		return tree.Raw(value.Str())
@@ -107,6 +109,8 @@ func (p *Parameter) typed(value *tree.Node) *tree.Node {
 	return value
 }
 
+var withoutMarks = strings.NewReplacer("-", " ", "`", "", ":", "", "'", "")
+
 // First returns the number of the first page or the offset of the first item, and
 // whether the document tells it.
 func (p *Parameter) First() (int, bool) {
@@ -114,7 +118,7 @@ func (p *Parameter) First() (int, bool) {
 	if declared && first <= 1 {
 		return first, true
 	}
-	text := strings.NewReplacer("-", " ", "`", "", ":", "", "'", "").Replace(strings.ToLower(p.description())) + " "
+	text := withoutMarks.Replace(strings.ToLower(p.description())) + " "
 	for number, spellings := range [][]string{{"0", "zero"}, {"1", "one"}} {
 		for _, n := range spellings {
 			if containsAny(text, n+" based", n+" indexed", "starts at "+n, "starting at "+n, "starts from "+n, "starting from "+n, "starting with "+n, "first page is "+n) {
@@ -122,9 +126,10 @@ func (p *Parameter) First() (int, bool) {
 			}
 		}
 	}
-	// A minimum of 0 is often written for pages that count from 1.
+	// A minimum of 0 is often written for pages that count from 1, and one of 1 for
+	// a number of items to skip.
 	minimum, _ := wholeNumber(p.keyword("minimum"))
-	if minimum == 1 {
+	if minimum == 1 && (p.Kind != Offset || containsAny(p.name, "start", "index", "from")) {
 		return 1, true
 	}
 	return 0, false

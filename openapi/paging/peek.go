@@ -26,7 +26,7 @@ func (p *Plan) Peek(page Page, credentials []string) Outlook {
 	r, err := w.read(page)
 	if err != nil {
 		// A link or a cursor leads on even where it is unclear what the items are.
-		r = &reading{Walk: w, Page: page, list: list{items: tree.NewArray()}, signs: p.readSigns(page.Header, page.Body, nil)}
+		r = &reading{Walk: w, Page: page, list: list{items: tree.NewArray()}, isEmpty: true, signs: p.readSigns(page.Header, page.Body, nil)}
 	}
 	t, obstacle := r.decide()
 	switch {
@@ -38,7 +38,7 @@ func (p *Plan) Peek(page Page, credentials []string) Outlook {
 		return Outlook{}
 	}
 	if t.isGuess {
-		t.changes[0].value = t.changes[0].parameter.typed(numberNode(2))
+		t.changes[0].value = t.changes[0].parameter.Typed(numberNode(2))
 	}
 	next := apply(r.Arguments, t.changes)
 	changes := tree.NewObject()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
@@ -18,11 +19,13 @@ type Plan struct {
 	// parameters has those in the body first, since a document that offers one in
 	// both places means the body.
 	parameters []*Parameter
+	outline    func() *tree.Node
 }
 
 // NewPlan reads a tool's arguments and its x-mcp.paging.
 func NewPlan(tool *catalog.Tool) *Plan {
 	p := &Plan{tool: tool, settings: *cmp.Or(tool.Detail().Paging, &catalog.Paging{})}
+	p.outline = sync.OnceValue(p.readOutline)
 	if p.settings.Off || tool.Parts != nil {
 		return p
 	}
@@ -61,7 +64,7 @@ func candidates(detail *catalog.Detail) []*Parameter {
 	input := jsonschema.Parse(detail.Input)
 	var inBody, others []*Parameter
 	for _, arg := range detail.Args {
-		c := &Parameter{Path: tree.Path{tree.Key(arg.Name)}, Wire: arg.Wire, In: arg.In, name: fold(arg.Wire), schema: input.Properties[arg.Name]}
+		c := &Parameter{Path: tree.Path{tree.Key(arg.Name)}, Wire: arg.Wire, In: arg.In, name: plainName(arg.Wire), Schema: input.Properties[arg.Name]}
 		if arg.In == catalog.Header {
 			c.name = foldHeader(arg.Wire)
 		}
@@ -76,12 +79,12 @@ func candidates(detail *catalog.Detail) []*Parameter {
 
 func withFields(holder *Parameter, style string) []*Parameter {
 	isHolder := holder.In == catalog.WholeBody || holderNames[holder.name]
-	if !isHolder || !holder.takes("object") {
+	if !isHolder || holder.takes("array") || holder.Schema.Fields() == nil {
 		return []*Parameter{holder}
 	}
 	var all []*Parameter
-	for _, field := range holder.schema.Fields() {
-		c := &Parameter{Path: appendKey(holder.Path, field.Name), Wire: field.Name, In: holder.In, name: fold(field.Name), schema: field.Schema}
+	for _, field := range holder.Schema.Fields() {
+		c := &Parameter{Path: appendKey(holder.Path, field.Name), Wire: field.Name, In: holder.In, name: fold(field.Name), Schema: field.Schema}
 		if style == "deepObject" {
 			c.Wire = holder.Wire + "[" + field.Name + "]"
 		}
@@ -100,73 +103,11 @@ func withFields(holder *Parameter, style string) []*Parameter {
 
 func appendKey(path tree.Path, key string) tree.Path { return append(slices.Clip(path), tree.Key(key)) }
 
-// classify returns no kind for a parameter that has nothing to do with paging.
-func classify(c *Parameter, hasSize bool) Kind {
-	for _, prefix := range []string{"pagination", "paging", "filter", "options"} {
-		rest := strings.TrimPrefix(c.name, prefix)
-		if pageNames[rest] || offsetNames[rest] || sizeNames[rest] || rest == "cursor" {
-			c.name = rest
-		}
-	}
-	if c.In == catalog.Path && !c.isNumeric() && !c.speaksOfPaging() || c.takes("boolean") {
-		return ""
-	}
-	kind := cmp.Or(kindByName(c), kindByContext(c, hasSize))
-	if kind == "" && c.In != catalog.Path && positionWords.hasWordOf(c.Wire) {
-		return loose
-	}
-	return kind
-}
-
-func kindByName(c *Parameter) Kind {
-	description := strings.ToLower(c.description())
-	isOpaque := !c.isNumeric() && containsAny(description, "token", "cursor", "opaque")
-	switch {
-	case cursorNames[c.name], isOpaque && (pageNames[c.name] || offsetNames[c.name]):
-		return Cursor
-	case lastKeyNames[c.name] && !c.isTime():
-		return LastKey
-	case !c.mayCount():
-		return ""
-	case pageNames[c.name]:
-		return PageNumber
-	case offsetNames[c.name] && containsAny(description, "page number", "number of pages", "pages to skip"):
-		return PageNumber
-	case offsetNames[c.name] && !c.isTime():
-		return Offset
-	case sizeNames[c.name]:
-		return size
-	}
-	return ""
-}
-
-// kindByContext judges the names that mean other things too.
-func kindByContext(c *Parameter, hasSize bool) Kind {
-	isDoubtful := doubtfulPages[c.name] || doubtfulOffsets[c.name] || doubtfulCursors[c.name]
-	if !isDoubtful || c.isTime() {
-		return ""
-	}
-	isMeant := c.speaksOfPaging() || hasSize && c.isNumeric()
-	description := strings.ToLower(c.description())
-	namesID := strings.Contains(" "+description, " id ") || strings.Contains(description, " id.")
-	switch {
-	case doubtfulPages[c.name] && isMeant:
-		return PageNumber
-	case (c.name == "after" || c.name == "since") && namesID:
-		return LastKey
-	case doubtfulOffsets[c.name] && isMeant && !namesID && (c.isNumeric() || containsAny(description, "offset", "index", "skip")):
-		return Offset
-	case doubtfulCursors[c.name] && c.speaksOfPaging(), hasSize && (c.name == "after" || c.name == "next"):
-		return Cursor
-	}
-	return ""
-}
-
 // overrule applies x-mcp.paging. Where that names the argument that moves, no
 // other does.
 func (p *Plan) overrule(c *Parameter, kind Kind) Kind {
 	s := p.settings
-	names := func(setting string) bool { return setting != "" && c.Path.String() == pathOf(setting).String() }
+	names := func(setting string) bool { return setting != "" && Spell(c.Path) == Spell(pathOf(setting)) }
 	switch {
 	case names(s.Page):
 		return PageNumber
@@ -188,9 +129,18 @@ func (p *Plan) overrule(c *Parameter, kind Kind) Kind {
 func Arguments(detail *catalog.Detail) []string {
 	var names []string
 	for _, c := range candidates(detail) {
-		names = append(names, c.Path.String())
+		names = append(names, Spell(c.Path))
 	}
 	return names
+}
+
+// Spell joins the keys of an argument's path with dots, as its name may have them too.
+func Spell(path tree.Path) string {
+	keys := make([]string, len(path))
+	for i, step := range path {
+		keys[i] = step.Key
+	}
+	return strings.Join(keys, ".")
 }
 
 // first is Parameter.First, unless x-mcp.paging says otherwise.

@@ -21,6 +21,8 @@ type reading struct {
 	Page
 	list  list
 	signs signs
+	// isEmpty is found out before the items are split, when it costs nothing.
+	isEmpty bool
 }
 
 // A turn leads to the next page. It has no changes at the end.
@@ -55,7 +57,7 @@ func (r *reading) decide() (turn, error) {
 		return turn{}, nil
 	}
 	next := r.plan.findToken(r.signs, r.Arguments)
-	hasToken := next.parameter != nil && !next.isBlank()
+	hasToken := next.parameter != nil && !next.IsBlank()
 	link := r.link()
 	if link != "" {
 		t, err := r.byLink(link)
@@ -102,27 +104,27 @@ func (r *reading) byToken(next token) (turn, error) {
 		return r.stuck()
 	}
 	r.wasLed = true
-	return turn{changes: []change{{parameter: next.parameter, value: next.parameter.typed(next.Value)}}, evidence: stated}, nil
+	return turn{changes: []change{{parameter: next.parameter, value: next.parameter.Typed(next.Value)}}, evidence: stated}, nil
 }
 
 // stuck judges a page that leads to itself. A feed ends so, with an empty page and the
 // cursor at which it would go on later.
 func (r *reading) stuck() (turn, error) {
 	more, _ := r.signs.flag()
-	if r.list.isEmpty() && !more {
+	if r.isEmpty && !more {
 		return turn{}, nil
 	}
 	return turn{evidence: stated}, errSamePlace
 }
 
 func (r *reading) hasBlankLink() bool {
-	return slices.ContainsFunc(r.plan.nextSigns(r.signs), func(s Sign) bool { return s.Meaning == Next && linkNames[s.name] && s.isBlank() })
+	return slices.ContainsFunc(r.plan.nextSigns(r.signs), func(s Sign) bool { return s.Meaning == Next && linkNames[s.name] && s.IsBlank() })
 }
 
 // totalContradictsEnd reports numbered pages whose links stop before their total does,
 // as where a server computes its links from a size that it then caps.
 func (r *reading) totalContradictsEnd() bool {
-	return r.counter() != nil && !r.hasCursor() && !r.list.isEmpty() && r.startedAtFirst && r.totalSaysMore()
+	return r.counter() != nil && !r.hasCursor() && !r.isEmpty && r.startedAtFirst && r.totalSaysMore()
 }
 
 func (r *reading) hasCursor() bool {
@@ -208,7 +210,7 @@ func (r *reading) evidence() evidence {
 func (r *reading) withoutConvention() (turn, error) {
 	const advice = "; x-mcp.paging can say how it pages"
 	for _, s := range r.plan.nextSigns(r.signs) {
-		if s.Meaning == Next && !s.isBlank() && !r.wasSent(s.Value) {
+		if s.Meaning == Next && !s.IsBlank() && !r.wasSent(s.Value) {
 			return turn{evidence: stated}, fmt.Errorf("the answer has %.80s, but no argument of %s is known to take it"+advice, s.place(), r.plan.tool.Name)
 		}
 	}

@@ -42,8 +42,8 @@ type Sign struct {
 
 func (s Sign) place() string { return s.Header + s.Path.String() }
 
-// isBlank reports the values with which APIs say that there is no next page.
-func (s Sign) isBlank() bool {
+// IsBlank reports the values with which APIs say that there is no next page.
+func (s Sign) IsBlank() bool {
 	if s.Value.Kind() >= tree.Array {
 		return len(s.Value.Members())+len(s.Value.Items()) == 0
 	}

@@ -26,7 +26,7 @@ func (p *Plan) findToken(all signs, arguments *tree.Node) token {
 			if score == 0 || score == sameName && isEcho(s, parameter, arguments) {
 				continue
 			}
-			if score > sameName && !s.isBlank() {
+			if score > sameName && !s.IsBlank() {
 				score += saysWhich
 			}
 			if score > bestScore {
@@ -72,9 +72,9 @@ func match(s Sign, parameter *Parameter) int {
 		return saysWhich
 	case takesCursor && s.Meaning == Next && (saysNext || !tokenNames[s.name] || s.name == "endcursor"):
 		return fitsKind
-	case parameter.counts() && s.Meaning == Next && (isNumber || s.isBlank()) && countsAs(rest) == parameter.Kind:
+	case parameter.Counts() && s.Meaning == Next && (isNumber || s.IsBlank()) && (rest == "" || countsAs(rest) == parameter.Kind):
 		return fitsKind
-	case s.name == parameter.name && (takesCursor || parameter.counts() && !isNumber && !parameter.isNumeric() && !s.isBlank()):
+	case s.name == parameter.name && (takesCursor || parameter.Counts() && !isNumber && !parameter.isNumeric() && !s.IsBlank()):
 		return sameName
 	case takesCursor && s.Meaning == Next:
 		return anyCursor
@@ -95,7 +95,7 @@ func countsAs(name string) Kind {
 
 // isEcho reports a field that only repeats the request's cursor.
 func isEcho(s Sign, parameter *Parameter, arguments *tree.Node) bool {
-	return !s.isBlank() && s.Value.Plain() == parameter.valueIn(arguments).Plain()
+	return !s.IsBlank() && s.Value.Plain() == parameter.valueIn(arguments).Plain()
 }
 
 // isLink tells a URL from a cursor, which in base64 may begin with a slash too.
@@ -107,5 +107,5 @@ func isLink(s Sign) bool {
 	isAbsolute := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 	_, query, _ := strings.Cut(text, "?")
 	isCalledLink := containsAny(s.name, "url", "uri", "link", "href", "path")
-	return isAbsolute || strings.Contains(query, "=") || isCalledLink && !s.isBlank()
+	return isAbsolute || strings.Contains(query, "=") || isCalledLink && !s.IsBlank()
 }

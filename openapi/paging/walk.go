@@ -52,6 +52,8 @@ type Walk struct {
 	moved change
 
 	pagesBefore, itemsBefore, emptyPages int
+	// These are numbers of items.
+	previousPage, longestPage int
 	// overlap is 1 if this page begins with the last item of the one before.
 	overlap      int
 	lastItem     digest
@@ -72,7 +74,7 @@ func (w *Walk) Step(page Page) (items *tree.Node, next json.RawMessage, err erro
 		return nil, nil, err
 	}
 	fingerprint := fingerprintOf(r.list.items)
-	if w.pages[fingerprint] && !r.list.isEmpty() {
+	if w.pages[fingerprint] && !r.isEmpty {
 		return w.repeated(r)
 	}
 	w.pages[fingerprint] = true
@@ -83,7 +85,9 @@ func (w *Walk) Step(page Page) (items *tree.Node, next json.RawMessage, err erro
 		return items, nil, err
 	}
 	w.pagesBefore++
-	w.itemsBefore += len(items.Items())
+	w.previousPage = len(items.Items())
+	w.longestPage = max(w.longestPage, w.previousPage)
+	w.itemsBefore += w.previousPage
 	next, err = w.advance(r, t.changes)
 	return items, next, err
 }
@@ -92,6 +96,9 @@ func (w *Walk) read(page Page) (*reading, error) {
 	r := &reading{Walk: w, Page: page}
 	if r.Arguments == nil {
 		r.Arguments = tree.NewObject()
+	}
+	if page.Body == nil && isOtherFormat(page.Header) {
+		return nil, errors.New("the answer is not JSON, so its items cannot be listed")
 	}
 	var err error
 	if w.itemsPath != nil && page.Body != nil {
@@ -102,8 +109,9 @@ func (w *Walk) read(page Page) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.isEmpty = r.list.isEmpty()
 	w.emptyPages++
-	if !r.list.isEmpty() {
+	if !r.isEmpty {
 		w.itemsPath, w.emptyPages = r.list.path, 0
 	}
 	r.signs = w.plan.readSigns(page.Header, page.Body, r.list.path)
@@ -111,6 +119,11 @@ func (w *Walk) read(page Page) (*reading, error) {
 		w.startedAtFirst = r.isFirst()
 	}
 	return r, nil
+}
+
+func isOtherFormat(header http.Header) bool {
+	mediaType := header.Get("Content-Type")
+	return mediaType != "" && catalog.FormatOf(mediaType) != catalog.JSON && header.Get("Content-Length") != "0"
 }
 
 func (r *reading) isFirst() bool {
@@ -132,7 +145,7 @@ func (w *Walk) repeated(r *reading) (items *tree.Node, next json.RawMessage, err
 		return tree.NewArray(), nil, nil
 	case moved.Kind == PageNumber && w.moved.value.Str() == "1" && w.pagesBefore == 1:
 		// Pages count from 1, so this was the first again.
-		next, err = w.advance(r, []change{{parameter: moved, value: moved.typed(numberNode(2))}})
+		next, err = w.advance(r, []change{{parameter: moved, value: moved.Typed(numberNode(2))}})
 		return tree.NewArray(), next, err
 	case moved.Kind == LastKey && r.count() == 1 && !r.statesMore():
 		// The key is inclusive, and nothing follows it.

@@ -30,11 +30,19 @@ func TestPageNumbers(t *testing.T) {
 			{body: "[1]", next: `{"page":1}`}, {body: "[1]", next: `{"page":2}`}, {body: "[2]", next: `{"page":3}`}, {body: "[]"},
 		}},
 		"from 1, by the description": {takes: list{"page: type: integer, description: page number (1-based)"}, pages: pages{{body: "[1]", next: `{"page":2}`}}},
-		"from the middle":            {takes: page, start: `{"page":3,"limit":2}`, pages: pages{{body: `{"total":5,"items":[5]}`}}},
-		"X-Next-Page":                {takes: unsaid, pages: pages{{body: "[1]", headers: list{"X-Next-Page: 2"}, next: `{"page":2}`}, {body: "[2]", headers: list{"X-Next-Page: "}}}},
-		"a cleaned name":             {takes: list{"page[number]" + fromOne, "page[size]" + integer}, pages: pages{{body: `{"data":[1]}`, next: `{"page_number":2}`}}},
-		"as text":                    {takes: list{"page: type: string, default: '1'"}, pages: pages{{body: "[1]", next: `{"page":"2"}`}}},
-		"an ignored page":            {takes: page, fails: "ignore page", items: "[1]", pages: pages{{body: "[1]", next: `{"page":2}`}, {body: "[1]"}}},
+		"an index in the path is none": {
+			route: "get /issues/{index}/things", start: `{"index":7}`, pages: pages{{body: "[1]"}},
+			op: "parameters: [{name: index, in: path, description: index of the issue, schema: {type: integer}}, {name: limit, in: query}]",
+		},
+		"a page in the path": {
+			route: "get /things/page/{page}", requested: "/things/page/1", op: "parameters: [{name: page, in: path, schema: {type: integer}}]",
+			start: `{"page":1}`, pages: pages{{body: "[1]", headers: link("/things/page/2"), next: `{"page":2}`}},
+		},
+		"from the middle": {takes: page, start: `{"page":3,"limit":2}`, pages: pages{{body: `{"total":5,"items":[5]}`}}},
+		"X-Next-Page":     {takes: unsaid, pages: pages{{body: "[1]", headers: list{"X-Next-Page: 2"}, next: `{"page":2}`}, {body: "[2]", headers: list{"X-Next-Page: "}}}},
+		"a cleaned name":  {takes: list{"page[number]" + fromOne, "page[size]" + integer}, pages: pages{{body: `{"data":[1]}`, next: `{"page_number":2}`}}},
+		"as text":         {takes: list{"page: type: string, default: '1'"}, pages: pages{{body: "[1]", next: `{"page":"2"}`}}},
+		"an ignored page": {takes: page, fails: "ignore page", items: "[1]", pages: pages{{body: "[1]", next: `{"page":2}`}, {body: "[1]"}}},
 		"an ignored page whose items change": {takes: page, fails: "same page again after 2 items", pages: pages{
 			{body: `[{"id":1,"at":1},{"id":2,"at":1}]`, next: `{"page":2}`}, {body: `[{"id":1,"at":2},{"id":2,"at":2}]`},
 		}},
@@ -61,10 +69,18 @@ func TestOffsets(t *testing.T) {
 		"from 1, unsaid": {takes: offset, items: `[{"id":1},{"id":2},{"id":3}]`, pages: pages{
 			{body: `[{"id":1},{"id":2}]`, next: `{"offset":2}`}, {body: `[{"id":2},{"id":3}]`, next: `{"offset":4}`}, {body: "[]"},
 		}},
-		"a range":               {takes: offset, pages: pages{{body: "[1]", headers: list{"Content-Range: 0-0/1"}}}},
-		"an opaque offset":      {takes: list{"offset" + text}, pages: pages{{body: `{"records":[1],"offset":"itr/rec"}`, next: `{"offset":"itr/rec"}`}, {body: `{"records":[2]}`}}},
-		"a start that is a day": {takes: list{"start: type: integer, description: Unix time", "limit" + integer}, pages: pages{{body: "[1]"}}},
-		"empty, yet more":       {takes: offset, fails: "cannot move", pages: pages{{body: `{"items":[],"has_more":true}`}}},
+		"a grouped name":     {takes: list{"queryParameters.skip" + integer}, pages: pages{{body: "[1]", next: `{"queryParameters.skip":1}`}}},
+		"by its description": {takes: list{"o: type: integer, description: The number of records to skip"}, pages: pages{{body: "[1]", next: `{"o":1}`}}},
+		"far short of the total": {takes: offset, fails: "after 1 items, though the API counts 9", pages: pages{
+			{body: `{"total":9,"items":[1]}`, next: `{"offset":1}`}, {body: `{"total":9,"items":[]}`},
+		}},
+		"a total with a hidden item": {takes: offset, pages: pages{{body: `{"total":3,"items":[1,2]}`, next: `{"offset":2}`}, {body: `{"total":3,"items":[]}`}}},
+		"an index of pages":          {takes: list{"index: type: integer, default: 1, description: Page index", "size" + integer}, pages: pages{{body: "[1,2]", next: `{"index":2}`}}},
+		"a skip of at least 1":       {takes: list{"$skip: type: integer, minimum: 1"}, pages: pages{{body: "[1,2]", next: `{"skip":2}`}}},
+		"a range":                    {takes: offset, pages: pages{{body: "[1]", headers: list{"Content-Range: 0-0/1"}}}},
+		"an opaque offset":           {takes: list{"offset" + text}, pages: pages{{body: `{"records":[1],"offset":"itr/rec"}`, next: `{"offset":"itr/rec"}`}, {body: `{"records":[2]}`}}},
+		"a start that is a day":      {takes: list{"start: type: integer, description: Unix time", "limit" + integer}, pages: pages{{body: "[1]"}}},
+		"empty, yet more":            {takes: offset, fails: "cannot move", pages: pages{{body: `{"items":[],"has_more":true}`}}},
 	})
 }
 
@@ -164,19 +180,21 @@ func TestLinks(t *testing.T) {
 
 func TestItemsAndSinglePages(t *testing.T) {
 	tell(t, map[string]story{
-		"no paging":          {items: "[1.10,2]", pages: pages{{body: "[1.10,2]"}}},
-		"no body":            {items: "[]", pages: pages{{}}},
-		"a known name":       {items: "[2]", pages: pages{{body: `{"tags":[1],"items":[2]}`}}},
-		"the route's name":   {items: "[2]", pages: pages{{body: `{"users":[1],"things":[2]}`}}},
-		"below a wrapper":    {items: "[2]", pages: pages{{body: `{"errors":[],"data":{"users":[2]}}`}}},
-		"an invoice's total": {items: "[1]", pages: pages{{body: `{"total":500,"lines":[1]}`}}},
-		"two lists":          {fails: "a or b", pages: pages{{body: `{"a":[1],"b":[2]}`}}},
-		"no list":            {fails: "no list", pages: pages{{body: `{"id":1}`}}},
-		"a larger total":     {fails: "there is more", pages: pages{{body: `{"total":5,"items":[1]}`}}},
-		"a flag":             {fails: "there is more", pages: pages{{body: `{"tree":[1],"truncated":true}`}}},
-		"a token":            {fails: "nextPageToken", pages: pages{{body: `{"items":[1],"nextPageToken":"SECRET"}`}}},
-		"only a size":        {takes: list{"limit: type: integer, default: 2"}, fails: "full at 2", pages: pages{{body: "[1,2]"}}},
-		"only a size, short": {takes: list{"limit: type: integer, default: 2"}, pages: pages{{body: "[1]"}}},
+		"no paging":                 {items: "[1.10,2]", pages: pages{{body: "[1.10,2]"}}},
+		"no body":                   {items: "[]", pages: pages{{}}},
+		"a known name":              {items: "[2]", pages: pages{{body: `{"tags":[1],"items":[2]}`}}},
+		"the route's name":          {items: "[2]", pages: pages{{body: `{"users":[1],"things":[2]}`}}},
+		"below a wrapper":           {items: "[2]", pages: pages{{body: `{"errors":[],"data":{"users":[2]}}`}}},
+		"an invoice's total":        {items: "[1]", pages: pages{{body: `{"total":500,"lines":[1]}`}}},
+		"a part of the tool's name": {fails: "o or b", pages: pages{{body: `{"o":[1],"b":[2]}`}}},
+		"two lists":                 {fails: "a or b", pages: pages{{body: `{"a":[1],"b":[2]}`}}},
+		"not JSON":                  {fails: "not JSON", pages: pages{{headers: list{"Content-Type: text/xml"}}}},
+		"no list":                   {fails: "no list", pages: pages{{body: `{"id":1}`}}},
+		"a larger total":            {fails: "there is more", pages: pages{{body: `{"total":5,"items":[1]}`}}},
+		"a flag":                    {fails: "there is more", pages: pages{{body: `{"tree":[1],"truncated":true}`}}},
+		"a token":                   {fails: "nextPageToken", pages: pages{{body: `{"items":[1],"nextPageToken":"SECRET"}`}}},
+		"only a size":               {takes: list{"limit: type: integer, default: 2"}, fails: "full at 2", pages: pages{{body: "[1,2]"}}},
+		"only a size, short":        {takes: list{"limit: type: integer, default: 2"}, pages: pages{{body: "[1]"}}},
 	})
 }
 
@@ -191,6 +209,9 @@ func TestSettingsOverrule(t *testing.T) {
 		"header": {takes: list{"at" + text}, op: "x-mcp: {paging: {cursor: at, nextHeader: Resume}}", pages: pages{{body: "[1]", headers: list{"Resume: a"}, next: `{"at":"a"}`}, {body: "[2]"}}},
 		"last": {takes: list{"at" + text}, op: "x-mcp: {paging: {cursor: at, last: key.name, more: again}}", pages: pages{
 			{body: `{"items":[{"key":{"name":"a"}}],"again":true}`, next: `{"at":"a"}`}, {body: `{"items":[{"key":{"name":"b"}}],"again":false}`},
+		}},
+		"Azure": {takes: list{"$skiptoken" + text}, op: "x-ms-pageable: {nextLinkName: onward, itemName: b}", items: "[2]", pages: pages{
+			{body: `{"a":[1],"b":[2],"onward":"/things?$skiptoken=a"}`, next: `{"skiptoken":"a"}`}, {body: `{"b":[]}`},
 		}},
 		"total": {takes: list{"offset" + integer}, op: "x-mcp: {paging: {total: all}}", pages: pages{{body: `{"items":[1],"all":1}`}}},
 	})
