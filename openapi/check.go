@@ -43,6 +43,9 @@ func (c *compiler) checkExtension(op *operation, resources map[string]bool) erro
 	if err := checkPaths(x); err != nil {
 		return err
 	}
+	if err := checkPaging(op); err != nil {
+		return err
+	}
 	if x.Poll == nil {
 		return nil
 	}

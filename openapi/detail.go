@@ -21,7 +21,7 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 		Files:    c.fileTypes(op),
 		Server:   cmp.Or(c.doc.Server(op.Node), c.doc.Server(op.Item)),
 		Security: c.security(op),
-		Timeout:  time.Duration(x.Timeout), Fields: x.Fields, Stream: x.Stream, Poll: x.Poll, Paging: x.Paging,
+		Timeout:  time.Duration(x.Timeout), Fields: x.Fields, Stream: x.Stream, Poll: x.Poll, Paging: op.paging(),
 	}
 	for _, a := range in.arguments {
 		detail.Args = append(detail.Args, a.Arg)

@@ -68,7 +68,7 @@ func (x operationExtension) paths() []pathSetting {
 		}
 	}
 	if x.Paging != nil {
-		add("paging.items", x.Paging.Items)
+		all = append(all, pagingPaths(x.Paging)...)
 	}
 	if x.Poll != nil {
 		all = append(all, pollPaths(x.Poll)...)
@@ -89,4 +89,23 @@ func pollPaths(poll *catalog.Poll) []pathSetting {
 		all = append(all, pathSetting{key: "poll.notes." + label, text: poll.Notes[label]})
 	}
 	return all
+}
+
+func pagingPaths(x *catalog.Paging) []pathSetting {
+	return append([]pathSetting{
+		{key: "paging.items", text: x.Items},
+		{key: "paging.next", text: x.Next},
+		{key: "paging.last", text: x.Last},
+		{key: "paging.more", text: x.More},
+		{key: "paging.total", text: x.Total},
+	}, pagingArguments(x)...)
+}
+
+func pagingArguments(x *catalog.Paging) []pathSetting {
+	return []pathSetting{
+		{key: "paging.page", text: x.Page},
+		{key: "paging.offset", text: x.Offset},
+		{key: "paging.cursor", text: x.Cursor},
+		{key: "paging.size", text: x.Size},
+	}
 }
