@@ -11,6 +11,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/job"
 	"github.com/logosmcp/logos-mcp/bridge/internal/operation"
 	"github.com/logosmcp/logos-mcp/bridge/internal/own"
+	"github.com/logosmcp/logos-mcp/bridge/internal/pages"
 	"github.com/logosmcp/logos-mcp/bridge/internal/present"
 	"github.com/logosmcp/logos-mcp/bridge/internal/preview"
 	"github.com/logosmcp/logos-mcp/bridge/internal/rescue"
@@ -91,6 +92,7 @@ func (b *Bridge) newPipeline(tools *toolset.Toolset) *pipeline {
 		tools.Build,
 		guard.Stage,
 		b.audit.Stage(o.Logger),
+		pages.NewGuide(tools.Catalog.Schemes).Stage,
 		job.Follower{Enter: p.enter, Serves: tools.Serves, Logger: o.Logger}.Stage,
 	}, run)
 	return p

@@ -8,6 +8,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/paging"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -113,12 +114,36 @@ func (f filler) fromParts(reference string, path tree.Path) (*tree.Node, error) 
 		if value == nil {
 			continue
 		}
+		if f.isWrite && isFromUnfinishedList(part, rest) {
+			return nil, fmt.Errorf("the answer of %s %s, so %s may lack items that the write needs", part.Key, part.Answer.Doubt, reference)
+		}
 		if f.wouldWiden(value) {
 			return nil, fmt.Errorf("%s is or holds an empty value, and without it the request would be wider than was asked", reference)
 		}
 		return value, nil
 	}
 	return nil, fmt.Errorf("nothing is at %s", reference)
+}
+
+// isFromUnfinishedList reports a value that would differ if the page had one more item,
+// as items and items.id would, but not items.0.id or total.
+func isFromUnfinishedList(part call.Part, path tree.Path) bool {
+	if part.Answer.Doubt == "" {
+		return false
+	}
+	body := tree.Read(part.Answer.Body)
+	if body.Kind() < tree.Array {
+		return true
+	}
+	value := body.At(path)
+	itemsPath, err := paging.NewPlan(part.Call.Tool).ItemsPath(body)
+	items := body.At(itemsPath)
+	if err != nil || items.Kind() != tree.Array {
+		return value.Kind() >= tree.Array
+	}
+	before := string(value.JSON())
+	items.Append(tree.NewObject())
+	return string(body.At(path).JSON()) != before
 }
 
 // valueAt returns nil where an answer has no value that is faithful to what the

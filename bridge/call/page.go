@@ -1,6 +1,8 @@
 package call
 
 import (
+	"cmp"
+
 	"github.com/logosmcp/logos-mcp/openapi/paging"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -9,5 +11,13 @@ import (
 func (c *Call) Page(answer *Answer) paging.Page {
 	arguments := c.Values.Object()
 	arguments.Remove(FieldsArgument, OffsetArgument)
-	return paging.Page{Arguments: arguments, URL: c.Request.URL, Header: answer.Header, Body: tree.Read(answer.Body)}
+	page := paging.Page{Arguments: arguments, URL: c.Request.URL, Header: answer.Header}
+	switch {
+	case answer.Form == JSON:
+		page.Body = tree.Raw(answer.Body)
+	case answer.Body != "":
+		// Text must not pass for an empty page.
+		page.Body = cmp.Or(tree.Read(answer.Body), tree.Text("text"))
+	}
+	return page
 }

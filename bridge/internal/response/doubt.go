@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"unicode"
+
+	"github.com/logosmcp/logos-mcp/openapi/paging"
 )
 
 // doubtAbout says what a response's head shows its body to lack, if anything.
@@ -14,7 +16,7 @@ func doubtAbout(r *http.Response) string {
 		return "is of work that is only accepted"
 	}
 	hasCursor := cmp.Or(r.Header.Get("X-Next-Page"), r.Header.Get("X-Next-Cursor"), r.Header.Get("X-Ms-Continuation")) != ""
-	if hasCursor || nextLink(r.Header["Link"]) != "" || isPartOfRange(r.Header.Get("Content-Range")) {
+	if hasCursor || paging.NextLink(r.Header) != "" || isPartOfRange(r.Header.Get("Content-Range")) {
 		return "is one page of several"
 	}
 	return ""

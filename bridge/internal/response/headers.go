@@ -2,13 +2,15 @@ package response
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/openapi/paging"
 )
+
+// NextPage begins the note that leads to the next page.
+const NextPage = "Next page: "
 
 var (
 	// guiding headers tell a model what to do next, or what went amiss.
@@ -29,7 +31,7 @@ func headerNotes(r *http.Response, declared []string) []call.Note {
 	if r.Request.Method == http.MethodHead || r.Request.Method == http.MethodOptions {
 		names = slices.Concat(names, descriptive)
 	}
-	next := nextLink(r.Header["Link"])
+	next := paging.NextLink(r.Header)
 	for _, name := range declared {
 		if isWorthShowing(strings.ToLower(name), r.Header) && !slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
 			names = append(slices.Clip(names), name)
@@ -43,7 +45,7 @@ func headerNotes(r *http.Response, declared []string) []call.Note {
 		}
 	}
 	if next != "" {
-		notes = append(notes, call.Note{Text: "Next page: " + next, Kind: call.Cursor})
+		notes = append(notes, call.Note{Text: NextPage + next, Kind: call.Cursor})
 	}
 	return notes
 }
@@ -51,7 +53,7 @@ func headerNotes(r *http.Response, declared []string) []call.Note {
 func isWorthShowing(name string, header http.Header) bool {
 	if name == "link" {
 		// Of a list's links only the next is of use, and it has its own note.
-		return nextLink(header["Link"]) == "" && !strings.Contains(header.Get("Link"), `"prev"`)
+		return paging.NextLink(header) == "" && !strings.Contains(header.Get("Link"), `"prev"`)
 	}
 	return !slices.Contains(plumbing, name) && !strings.Contains(name, "cookie") && !strings.HasPrefix(name, "access-control-")
 }
@@ -64,17 +66,4 @@ func noteKind(name string) call.NoteKind {
 		return call.Cursor
 	}
 	return call.Aside
-}
-
-var nextRelation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<([^>]*)>[^<]*?;\s*rel\s*=\s*(?:next\s*(?:[;,]|$)|"(?:[^"]*\s)?next(?:\s[^"]*)?")`)
-})
-
-func nextLink(links []string) string {
-	for _, link := range links {
-		if match := nextRelation().FindStringSubmatch(link); match != nil {
-			return match[1]
-		}
-	}
-	return ""
 }
