@@ -55,6 +55,8 @@ type offer struct {
 	mediaType string
 	rule      func() rule
 	answer    func() answer
+	// book is nil if the answer has no pages.
+	book func() *book
 }
 
 // rank orders the offers among which Accept does not decide.
@@ -84,7 +86,9 @@ func (a *api) offers(tool *catalog.Tool, source spec.Operation) []offer {
 			build := func() answer {
 				return answer{status: status, header: a.headers(response.Value, status), mediaType: m.name, chunks: m.chunks(tool.Detail().Stream)}
 			}
-			offers = append(offers, offer{mediaType: catalog.Essence(m.name), rule: sync.OnceValue(m.rule), answer: sync.OnceValue(build)})
+			o := offer{mediaType: catalog.Essence(m.name), rule: sync.OnceValue(m.rule), answer: sync.OnceValue(build)}
+			o.book = sync.OnceValue(func() *book { return newBook(tool, o.answer()) })
+			offers = append(offers, o)
 		}
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int { return a.rank() - b.rank() })

@@ -139,5 +139,5 @@ func (a *api) answer(r *http.Request, body string, matches []route.Match) answer
 		return refusal(best.status, strings.Join(best.problems, "; "))
 	}
 	o := choose(best.offers, strings.Join(r.Header.Values("Accept"), ","))
-	return a.jobs.track(best, o)
+	return a.jobs.track(best, o.paged(best, r))
 }

@@ -16,6 +16,7 @@ type call struct {
 	*operation
 	// arguments holds the values that were sent, by the tool's names for them.
 	arguments map[string]*tree.Node
+	body      *tree.Node
 	problems  []string
 	status    int
 }
@@ -93,6 +94,7 @@ func (op *operation) check(r *http.Request, variables map[string]string, body st
 		}
 	}
 	value := c.readBody(r.Header.Get("Content-Type"), body)
+	c.body = value
 	for _, arg := range op.tool.Detail().Args {
 		if field := value.Get(arg.Wire); arg.In == catalog.BodyField && field != nil {
 			c.arguments[arg.Name] = field
