@@ -13,52 +13,68 @@ import (
 type Change struct {
 	Path string
 
-	before, after string
-	preview       string
-	private       bool
+	changed bool
+	preview string
+	private bool
+	format  format
+	edit    func(*document)
 }
 
 // Changed reports whether Apply has anything to write.
-func (c Change) Changed() bool { return c.before != c.after }
+func (c Change) Changed() bool { return c.changed }
 
 // Preview shows our entry as it would stand in a new file, or says what is removed, in whole lines.
 // It quotes nothing from the file, which may hold secrets.
 func (c Change) Preview() string { return c.preview }
 
-// Apply replaces the file in one step, keeping its mode and any link to it. It refuses if the file has changed
-// since the plan: Claude Code rewrites its own while it runs.
+// Apply replaces the file in one step, keeping its mode and any link to it. It makes the edit again on the
+// file as it is now, under a lock, so that what others have written since the plan stays.
 func (c Change) Apply() error {
 	if !c.Changed() {
 		return nil
 	}
-	now, err := readFile(c.Path)
+	dirMode, fileMode := fs.FileMode(0o755), fs.FileMode(0o644)
+	if c.private {
+		dirMode, fileMode = 0o700, 0o600
+	}
+	path, err := prepare(c.Path, dirMode)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", c.Path, err)
+	}
+	lock := lockFor(path)
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("locking %s: %w", c.Path, err)
+	}
+	defer lock.Close()
+
+	source, err := readFile(path)
 	if err != nil {
 		return err
 	}
-	if now != c.before {
-		return fmt.Errorf("%s was changed by another program meanwhile: run setup again", c.Path)
+	doc := parse(c.Path, source, c.format)
+	c.edit(doc)
+	if doc.err != nil {
+		return doc.err
 	}
-	if err := c.write(); err != nil {
+	if err := replace(path, doc.edited(), fileMode); err != nil {
 		return fmt.Errorf("writing %s: %w", c.Path, err)
 	}
 	return nil
 }
 
-func (c Change) write() error {
-	dirMode, fileMode := fs.FileMode(0o755), fs.FileMode(0o644)
-	if c.private {
-		dirMode, fileMode = 0o700, 0o600
+// prepare makes the file's folder, and returns the path that is to be replaced: that of a link's target.
+func prepare(path string, dirMode fs.FileMode) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return "", err
 	}
-	if err := os.MkdirAll(filepath.Dir(c.Path), dirMode); err != nil {
-		return err
+	if _, err := os.Lstat(path); err != nil {
+		return path, nil
 	}
-	path := c.Path
-	if _, err := os.Lstat(path); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return fmt.Errorf("it is a broken link: %w", err)
-		}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", fmt.Errorf("it is a broken link: %w", err)
 	}
-	return replace(path, c.after, fileMode)
+	return target, nil
 }
 
 // replace renames a finished file over the path. The mode is for a new file.

@@ -5,6 +5,7 @@ package setup
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -37,11 +38,12 @@ func TestLinkAndModeStay(t *testing.T) {
 	}
 }
 
-func TestAnotherWriterWins(t *testing.T) {
+func TestAnotherWritersKeysStay(t *testing.T) {
 	change := must(Add(project(t, "claude", "{}"), local))
 	write(t, change.Path, `{"a": 1}`)
-	wantError(t, change.Apply(), "changed by another program")
-	if got := read(change.Path); got != `{"a": 1}` {
+	check(t, change.Apply())
+	got := read(change.Path)
+	if !strings.HasPrefix(got, `{"a": 1, "mcpServers": {"logos": `) {
 		t.Errorf("file = %s", got)
 	}
 }

@@ -129,29 +129,41 @@ func (d *document) accept(text string, at keyPath, value any) {
 	d.text, d.root = text, root
 }
 
-// plan runs edit on the document, and on an empty one for the preview.
-func (d *document) plan(edit func(*document)) (Change, error) {
+// preview returns what the edit makes of an empty file.
+func (d *document) preview(edit func(*document)) string {
 	blank := parse(d.path, "", d.format)
 	edit(blank)
-	edit(d)
-	return d.change(blank.text)
+	return blank.text
 }
 
-func (d *document) removal(what string) (Change, error) {
-	change, err := d.change("")
+// plan tries the edit, which Apply makes again.
+func (d *document) plan(edit func(*document), preview string) (Change, error) {
+	edit(d)
+	if d.err != nil {
+		return Change{}, d.err
+	}
+	return Change{
+		Path:    d.path,
+		changed: d.edited() != d.source,
+		preview: preview,
+		private: d.private,
+		format:  d.format,
+		edit:    edit,
+	}, nil
+}
+
+func (d *document) planRemoval(edit func(*document), what string) (Change, error) {
+	change, err := d.plan(edit, "")
 	if change.Changed() {
 		change.preview = "remove " + what + "\n"
 	}
 	return change, err
 }
 
-func (d *document) change(preview string) (Change, error) {
-	if d.err != nil {
-		return Change{}, d.err
-	}
-	after := d.text
+// edited returns the text to write, with the byte order mark that the file had.
+func (d *document) edited() string {
 	if strings.HasPrefix(d.source, byteOrderMark) {
-		after = byteOrderMark + after
+		return byteOrderMark + d.text
 	}
-	return Change{Path: d.path, before: d.source, after: after, preview: preview, private: d.private}, nil
+	return d.text
 }

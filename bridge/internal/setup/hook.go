@@ -26,7 +26,7 @@ func AddHook(t Target, e Entry) (Change, error) {
 	if err := errors.Join(checkName(e.Name), checkText(words)); err != nil {
 		return Change{}, err
 	}
-	return doc.plan(func(d *document) {
+	edit := func(d *document) {
 		at := sessionStart.to(len(get[array](d, sessionStart)), "hooks", 0)
 		if ours := findHooks(d, e.Name); len(ours) > 0 {
 			at = ours[0]
@@ -34,7 +34,8 @@ func AddHook(t Target, e Entry) (Change, error) {
 		d.set(at.to("type"), "command")
 		d.set(at.to("command"), shellLine(words)+hookMark(e.Name))
 		raiseTimeout(d, at.to("timeout"), time.Second, 0, hookTimeout)
-	})
+	}
+	return doc.plan(edit, doc.preview(edit))
 }
 
 // RemoveHook plans to delete the hook added under name. If there is none, the change is empty.
@@ -43,13 +44,16 @@ func RemoveHook(t Target, name string) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	for _, at := range slices.Backward(findHooks(doc, name)) {
-		if list := at.parent(); len(get[array](doc, list)) == 1 {
-			at = list.parent() // the group has no other hook
+	edit := func(d *document) {
+		for _, at := range slices.Backward(findHooks(d, name)) {
+			list := at.parent()
+			if len(get[array](d, list)) == 1 {
+				at = list.parent() // The group has no other hook.
+			}
+			d.remove(at)
 		}
-		doc.remove(at)
 	}
-	return doc.removal("the SessionStart hook of " + name)
+	return doc.planRemoval(edit, "the SessionStart hook of "+name)
 }
 
 var sessionStart = keyPath{"hooks", "SessionStart"}

@@ -53,7 +53,8 @@ func Add(t Target, e Entry) (Change, error) {
 	if err := c.check(e); err != nil {
 		return Change{}, err
 	}
-	return doc.plan(func(d *document) { c.register(d, e) })
+	register := func(d *document) { c.register(d, e) }
+	return doc.plan(register, doc.preview(register))
 }
 
 // Remove plans to delete the named entry. If there is none, the change is empty.
@@ -62,8 +63,8 @@ func Remove(t Target, name string) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	doc.remove(keyPath{c.servers, name})
-	return doc.removal("the server " + name)
+	edit := func(d *document) { d.remove(keyPath{c.servers, name}) }
+	return doc.planRemoval(edit, "the server "+name)
 }
 
 // List returns the target's file and the servers in it, sorted by name. A missing file has none.
