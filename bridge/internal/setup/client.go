@@ -22,7 +22,11 @@ type client struct {
 	urlKey                string
 	reference             string // format of a reference to a variable; "" where variables are listed by name
 	expands               string // pattern of the text that the client would take for a reference
-	noUnderscore          bool
+	// resolve returns the value of such a reference, given without its $ and braces.
+	resolve      func(reference string, t Target) (value string, known bool)
+	noUnderscore bool
+	isolates     bool // passes on only the variables that are listed, and waits only for a required server
+	cannotAsk    bool // has no elicitation
 
 	timeoutKey                  string // "" where the client has no such setting
 	timeoutUnit                 time.Duration
@@ -30,7 +34,7 @@ type client struct {
 }
 
 func clientNamed(name string) (client, error) {
-	const braced = `\$\{`
+	const braced = `\$\{[^}]*\}?`
 	switch name {
 	case "claude":
 		return client{
@@ -38,7 +42,7 @@ func clientNamed(name string) (client, error) {
 			file:      location{".mcp.json", ".claude.json", movable("CLAUDE_CONFIG_DIR", "")},
 			localType: "stdio", remoteType: "http", urlKey: "url",
 			// Without the empty default, an unset variable would arrive as the reference itself.
-			reference: "${%s:-}", expands: braced,
+			reference: "${%s:-}", expands: braced, resolve: resolveVariable,
 			timeoutKey: "timeout", timeoutUnit: time.Millisecond,
 			localTimeout: 30 * time.Minute, remoteTimeout: time.Minute,
 		}, nil
@@ -47,6 +51,7 @@ func clientNamed(name string) (client, error) {
 			title: "Codex", format: tomlFormat{}, servers: "mcp_servers",
 			file:       location{".codex/config.toml", "config.toml", movable("CODEX_HOME", ".codex")},
 			urlKey:     "url",
+			isolates:   true,
 			timeoutKey: "tool_timeout_sec", timeoutUnit: time.Second,
 			localTimeout: time.Minute, remoteTimeout: time.Minute,
 		}, nil
@@ -55,7 +60,8 @@ func clientNamed(name string) (client, error) {
 			title: "Gemini CLI", format: jsonFormat{}, servers: "mcpServers",
 			file:      location{".gemini/settings.json", ".gemini/settings.json", movable("GEMINI_CLI_HOME", "")},
 			urlKey:    "httpUrl",
-			reference: "${%s}", expands: `\$(\{|\w+)`, noUnderscore: true,
+			reference: "${%s}", expands: braced + `|\$\w+`, resolve: resolveVariable,
+			noUnderscore: true, cannotAsk: true,
 			timeoutKey: "timeout", timeoutUnit: time.Millisecond,
 			localTimeout: 10 * time.Minute, remoteTimeout: 10 * time.Minute,
 		}, nil
@@ -64,7 +70,7 @@ func clientNamed(name string) (client, error) {
 			title: "Cursor", format: jsonFormat{}, servers: "mcpServers",
 			file:      location{".cursor/mcp.json", ".cursor/mcp.json", os.UserHomeDir},
 			localType: "stdio", urlKey: "url",
-			reference: "${env:%s}", expands: braced,
+			reference: "${env:%s}", expands: braced, resolve: resolveInEditor,
 		}, nil
 	case "vscode":
 		return client{
@@ -72,10 +78,16 @@ func clientNamed(name string) (client, error) {
 			file:      location{".vscode/mcp.json", "Code/User/mcp.json", os.UserConfigDir},
 			localType: "stdio", remoteType: "http", urlKey: "url",
 			// VS Code keeps servers that prompt for an ${input:…} out of Copilot's agent sessions.
-			reference: "${env:%s}", expands: braced,
+			reference: "${env:%s}", expands: braced, resolve: resolveInEditor,
 		}, nil
 	}
 	return client{}, fmt.Errorf("unknown client %q: choose one of %s", name, strings.Join(Clients, ", "))
+}
+
+// CanAsk reports whether the target's client can ask a person to approve a call.
+func (t Target) CanAsk() bool {
+	c, _ := clientNamed(t.Client)
+	return !c.cannotAsk
 }
 
 // location is where a file lies in each scope.

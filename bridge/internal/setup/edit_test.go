@@ -10,7 +10,9 @@ import (
 func TestEditedText(t *testing.T) {
 	small := Entry{Name: "s", Command: "new", Secrets: []string{"KEY"}, Timeout: 90 * time.Second}
 	far := Entry{Name: "s", URL: "https://b.example/mcp"}
-	const newTOML = "[mcp_servers.s]\ncommand = 'new'\nargs = []\nenv_vars = ['KEY']\ntool_timeout_sec = 90\n"
+	open := Entry{Name: "s", URL: far.URL, UnwantedTokenVar: "T"}
+	const network = "'HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY', 'http_proxy', 'https_proxy', 'no_proxy', 'SSL_CERT_FILE', 'SSL_CERT_DIR'"
+	const newTOML = "[mcp_servers.s]\ncommand = 'new'\nargs = []\nenv_vars = ['KEY', " + network + "]\nrequired = true\nstartup_timeout_sec = 90\ntool_timeout_sec = 90\n"
 	const newJSON = "{\n  \"mcpServers\": {\n    \"s\": {\n      \"url\": \"https://b.example/mcp\"\n    }\n  }\n}\n"
 	for _, c := range []struct {
 		name, client string
@@ -37,7 +39,28 @@ func TestEditedText(t *testing.T) {
 		{
 			"headers stay with their origin", "cursor", Entry{Name: "s", URL: far.URL, TokenVar: "T"},
 			`{"mcpServers": {"s": {"url": "https://b.example/old", "headers": {"X-Key": "k", "authorization": "old"}}}}`,
-			`{"mcpServers": {"s": {"url": "https://b.example/mcp", "headers": {"X-Key": "k", "authorization": "Bearer ${env:T}"}}}}`,
+			`{"mcpServers": {"s": {"url": "https://b.example/mcp", "headers": {"X-Key": "k", "authorization": "old"}}}}`,
+		},
+		{
+			"an unwanted token goes", "cursor", open,
+			`{"mcpServers": {"s": {"url": "https://b.example/mcp", "headers": {"Authorization": "Bearer ${env:T}"}}}}`,
+			`{"mcpServers": {"s": {"url": "https://b.example/mcp"}}}`,
+		},
+		{
+			"an unwanted token goes from TOML", "codex", open,
+			"[mcp_servers.s]\nurl = 'https://b.example/mcp'\nbearer_token_env_var = 'T'\nrequired = true\n",
+			"[mcp_servers.s]\nurl = 'https://b.example/mcp'\nrequired = true\n",
+		},
+		{
+			"the user's own token stays", "cursor", open,
+			`{"mcpServers": {"s": {"url": "https://b.example/old", "headers": {"Authorization": "Bearer ${env:MINE}"}}}}`,
+			`{"mcpServers": {"s": {"url": "https://b.example/mcp", "headers": {"Authorization": "Bearer ${env:MINE}"}}}}`,
+		},
+		{
+			"the user's own start and listed variable", "codex", small,
+			"[mcp_servers.s]\nrequired = false\nstartup_timeout_ms = 5000\nenv_vars = [{name = 'KEY'}]\n",
+			"[mcp_servers.s]\nrequired = false\nstartup_timeout_ms = 90000\nenv_vars = [{name = 'KEY'}, " + network + "]\n" +
+				"command = 'new'\nargs = []\ntool_timeout_sec = 90\n",
 		},
 		{
 			"headers do not follow to another origin", "cursor", far,
@@ -57,7 +80,8 @@ func TestEditedText(t *testing.T) {
 		{
 			"the user's keys in TOML", "codex", small,
 			"[mcp_servers.\"s\"] # mine\n  command = \"old\" # why\n  env_vars = [\"X\"]\n  tool_timeout_sec = 600.0\n\n[mcp_servers.s.env]\nA = \"1\"\n",
-			"[mcp_servers.\"s\"] # mine\n  command = 'new' # why\n  env_vars = ['X', 'KEY']\n  tool_timeout_sec = 600.0\n  args = []\n\n[mcp_servers.s.env]\nA = \"1\"\n",
+			"[mcp_servers.\"s\"] # mine\n  command = 'new' # why\n  env_vars = ['X', 'KEY', " + network + "]\n  tool_timeout_sec = 600.0\n" +
+				"  args = []\n  required = true\n  startup_timeout_sec = 90\n\n[mcp_servers.s.env]\nA = \"1\"\n",
 		},
 		{
 			"a stale sub-table", "codex", far,

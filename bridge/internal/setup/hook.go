@@ -56,6 +56,19 @@ func RemoveHook(t Target, name string) (Change, error) {
 	return doc.planRemoval(edit, "the SessionStart hook of "+name)
 }
 
+// HookCommand returns the command line of the hook added under name, or "" if none can be found.
+func HookCommand(t Target, name string) string {
+	doc, err := openHooks(t)
+	if err != nil {
+		return ""
+	}
+	ours := findHooks(doc, name)
+	if len(ours) == 0 {
+		return ""
+	}
+	return get[string](doc, ours[0].to("command"))
+}
+
 var sessionStart = keyPath{"hooks", "SessionStart"}
 
 func openHooks(t Target) (*document, error) {

@@ -3,10 +3,8 @@ package setup
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -45,6 +43,12 @@ func (c client) writeLocal(d *document, at keyPath, e Entry) {
 	for _, name := range e.Secrets {
 		c.passVariable(d, at, name)
 	}
+	if c.isolates {
+		for _, name := range networkVariables {
+			c.passVariable(d, at, name)
+		}
+		awaitStart(d, at)
+	}
 	removeKeys(d, at, slices.Concat(urlKeys, credentialKeys))
 }
 
@@ -53,37 +57,30 @@ func (c client) passVariable(d *document, at keyPath, name string) {
 	if get[any](d, at.to("env", name)) != nil {
 		return
 	}
-	if c.reference != "" {
-		d.set(at.to("env", name), fmt.Sprintf(c.reference, name))
-	} else if names := get[array](d, at.to("env_vars")); !slices.Contains(names, any(name)) {
-		d.set(at.to("env_vars"), slices.Concat(names, array{name}))
+	if c.isolates {
+		listVariable(d, at, name)
+		return
 	}
+	d.set(at.to("env", name), fmt.Sprintf(c.reference, name))
 }
 
 func (c client) writeRemote(d *document, at keyPath, e Entry) {
 	moved := origin(c.registeredURL(d, at)) != origin(e.URL)
+	wasLocal := get[any](d, at.to("command")) != nil
 	d.set(at.to(c.urlKey), e.URL)
 	removeKeys(d, at, slices.DeleteFunc(slices.Concat(localKeys, urlKeys), func(key string) bool { return key == c.urlKey }))
-	if moved { // what was meant for one server must not go to another
+	if wasLocal { // A remote instance that is down must not stop the client.
+		removeKeys(d, at, startKeys)
+	}
+	if moved { // What was meant for one server must not go to another.
 		removeKeys(d, at, credentialKeys)
+	}
+	if e.UnwantedTokenVar != "" {
+		c.removeToken(d, at, e.UnwantedTokenVar)
 	}
 	if e.TokenVar != "" {
 		c.passToken(d, at, e.TokenVar)
 	}
-}
-
-func (c client) passToken(d *document, at keyPath, variable string) {
-	if c.reference == "" {
-		d.set(at.to("bearer_token_env_var"), variable)
-		return
-	}
-	header := "Authorization"
-	for _, name := range slices.Sorted(maps.Keys(get[object](d, at.to("headers")))) {
-		if strings.EqualFold(name, header) {
-			header = name
-		}
-	}
-	d.set(at.to("headers", header), "Bearer "+fmt.Sprintf(c.reference, variable))
 }
 
 func (c client) registeredURL(d *document, at keyPath) string {

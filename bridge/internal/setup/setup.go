@@ -34,6 +34,12 @@ type Entry struct {
 	URL      string        // a remote instance, in place of Command
 	TokenVar string        // name of the variable that holds URL's bearer token; "" for none
 	Timeout  time.Duration // the least that the client must allow a call
+
+	// UnwantedTokenVar names a variable whose token is no longer to be sent to URL.
+	UnwantedTokenVar string
+	// Replaces, if set, is the entry from which this one was derived. If the file holds
+	// another by now, Add or Apply fails with ErrEntryChanged.
+	Replaces *Registered
 }
 
 // Listed is a registered server, without the parts where people put secrets:
@@ -54,7 +60,14 @@ func Add(t Target, e Entry) (Change, error) {
 		return Change{}, err
 	}
 	register := func(d *document) { c.register(d, e) }
-	return doc.plan(register, doc.preview(register))
+	edit := func(d *document) {
+		current := get[any](d, keyPath{c.servers, e.Name})
+		if d.err == nil && e.Replaces != nil && !same(current, e.Replaces.written) {
+			d.err = ErrEntryChanged
+		}
+		register(d)
+	}
+	return doc.plan(edit, doc.preview(register))
 }
 
 // Remove plans to delete the named entry. If there is none, the change is empty.

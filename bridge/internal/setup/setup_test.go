@@ -79,7 +79,8 @@ func TestEveryClientAndScope(t *testing.T) {
 		},
 		{
 			"codex", ".codex/config.toml", ".codex/config.toml", "codex.toml", "codex.toml",
-			`{` + command + `, "env_vars": ["KEY"], "tool_timeout_sec": 130}`,
+			`{` + command + `, "required": true, "startup_timeout_sec": 90, "tool_timeout_sec": 130, "env_vars": ["KEY",
+				"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"]}`,
 			`{"url": ` + address + `, "bearer_token_env_var": "TOKEN", "tool_timeout_sec": 130}`,
 		},
 		{
