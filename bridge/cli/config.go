@@ -23,6 +23,10 @@ type config struct {
 	limits                 bridge.Limits
 	logLevel               slog.Level
 
+	// pinned says that the variables of pinnedSettings do not count, and ignored lists those that are set.
+	pinned  bool
+	ignored []string
+
 	// settings holds the same values as text, each with its source.
 	settings []setting
 }

@@ -33,8 +33,8 @@ func (c config) clientTimeout() time.Duration {
 	return max(c.limits.StreamTimeout, c.limits.Timeout) + callMargin
 }
 
-// commandEntry writes every setting as a flag, wherever it came from.
-func (c config) commandEntry(name string) (setup.Entry, error) {
+// commandEntry writes every setting as a flag, wherever it came from, and pins them.
+func (c config) commandEntry(name string, cat *catalog.Catalog) (setup.Entry, error) {
 	secrets := c.api.secretVariables(c.env)
 	for _, variable := range secrets {
 		if err := c.env.checkName(variable); err != nil {
@@ -43,26 +43,49 @@ func (c config) commandEntry(name string) (setup.Entry, error) {
 	}
 	var args []string
 	for _, s := range c.settings {
-		// The API is named even by default, or a stray variable could change it.
-		namesAPI := s.name == "api" && c.api.builtIn != nil
-		if s.source == "" && !namesAPI {
-			continue
-		}
-		for _, value := range s.values {
+		for _, value := range c.valuesToWrite(s, cat) {
 			if err := c.checkWritable(s.name, value); err != nil {
 				return setup.Entry{}, err
 			}
 			args = append(args, s.asFlag(value)...)
 		}
 	}
+	args = append(args, "--pinned")
 	executable, err := setup.Executable()
 	return setup.Entry{Name: name, Command: executable, Args: args, Secrets: secrets, Timeout: c.clientTimeout()}, err
+}
+
+// valuesToWrite leaves defaults out, but for a built-in API and its address: an
+// entry is to show where it leads.
+func (c config) valuesToWrite(s setting, cat *catalog.Catalog) []string {
+	isBuiltIn := c.api.builtIn != nil
+	switch {
+	case s.name == "api" && isBuiltIn:
+		return s.values
+	case s.name == "base-url" && c.api.baseURL == "" && isBuiltIn && c.api.hasFixedAddress(cat):
+		return []string{cat.Server}
+	case s.source == "":
+		return nil
+	}
+	return trimmed(s.values) // An empty value is how a flag unsets a setting.
+}
+
+// hasFixedAddress reports whether naming the catalog's server as the base URL
+// would change nothing. An overlay may move it, and a base URL replaces an
+// operation's own server.
+func (a apiConfig) hasFixedAddress(cat *catalog.Catalog) bool {
+	servers := serversOf(cat)
+	return !a.mock && len(a.overlays) == 0 && len(servers) == 1 && servers[0] == cat.Server
+}
+
+func (s setting) namesFile(value string) bool {
+	return s.isPath && value != "" && !strings.Contains(value, "://")
 }
 
 // asFlag returns the arguments that give the setting this value from any folder.
 func (s setting) asFlag(value string) []string {
 	flag := "--" + s.name
-	if s.isPath && !strings.Contains(value, "://") {
+	if s.namesFile(value) {
 		value, _ = filepath.Abs(value)
 	}
 	switch {
@@ -72,17 +95,6 @@ func (s setting) asFlag(value string) []string {
 		return []string{flag, `"` + strings.ReplaceAll(value, `"`, `""`) + `"`}
 	}
 	return []string{flag, value}
-}
-
-// remoteEntry refuses a guard, which the user would take to be in force.
-func (c config) remoteEntry(name, address string) (setup.Entry, error) {
-	for _, guard := range []string{"read-only", "include", "exclude", "scripts", "confirm", "audit"} {
-		if c.sourceOf(guard) == fromFlag {
-			return setup.Entry{}, fmt.Errorf("--%s has no effect with --url: set it where that instance runs", guard)
-		}
-	}
-	entry := setup.Entry{Name: name, URL: address, TokenVar: tokenVariable, Timeout: c.clientTimeout()}
-	return entry, c.checkWritable("url", address)
 }
 
 // checkWritable refuses a value that holds a secret.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,35 +12,38 @@ import (
 
 // An environment is the process's variables, and below them an env file's.
 type environment struct {
+	// fromEntry holds the variables of a client's entry, which replace the process's.
+	fromEntry map[string]string
+	// isolated leaves the process's variables out.
+	isolated bool
+
 	file string
-	// fromFile holds only the variables that the process lacks.
+	// fromFile holds only the variables that have no value without it.
 	fromFile map[string]string
 }
 
-// readEnvironment reads the env file, if one is named.
-func readEnvironment(file string) (environment, error) {
+// withFile reads the env file, if one is named.
+func (e environment) withFile(file string) (environment, error) {
 	if file == "" {
-		return environment{}, nil
+		return e, nil
 	}
 	variables, err := readEnvFile(file)
 	if err != nil {
-		return environment{}, err
+		return e, err
 	}
-	env := environment{file: file, fromFile: map[string]string{}}
-	for name, value := range variables {
-		if getenv(name) == "" {
-			env.fromFile[name] = value
-		}
-	}
-	return env, nil
+	maps.DeleteFunc(variables, func(name, _ string) bool { return e.get(name) != "" })
+	e.file = file
+	e.fromFile = variables
+	return e, nil
 }
 
 func (e environment) get(name string) string {
-	return cmp.Or(usable(name, e.fromFile[name]), getenv(name))
+	value, inEntry := e.fromEntry[name]
+	if !inEntry && !e.isolated {
+		value = os.Getenv(name)
+	}
+	return cmp.Or(usable(name, value), usable(name, e.fromFile[name]))
 }
-
-// getenv reads the process's variables alone.
-func getenv(name string) string { return usable(name, os.Getenv(name)) }
 
 // usable trims a variable's value. A reference that a client has left unexpanded
 // counts as no value.
@@ -74,8 +78,9 @@ func (e environment) describe(source string) string {
 func (e environment) checkName(variable string) error {
 	_, inProcess := os.LookupEnv(variable)
 	_, inFile := e.fromFile[variable]
+	_, inEntry := e.fromEntry[variable]
 	isUsual := strings.Trim(variable, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-	if inProcess || inFile || isUsual {
+	if inProcess || inFile || inEntry || isUsual {
 		return nil
 	}
 	return errors.New("a credential flag takes the name of a variable, such as API_TOKEN, and not its value")

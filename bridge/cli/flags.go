@@ -59,6 +59,7 @@ func (p *parser) declare(root *cobra.Command) {
 	f.StringVar(&p.envFile, "env-file", "", "read variables from this `file`")
 	f.StringVar(&p.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
 	addSettings(root.PersistentFlags(), f, "spec", "overlay", "files", "audit", "env-file", "ca-cert", "client-cert", "client-key")
+	root.PersistentFlags().BoolVar(&c.pinned, "pinned", false, "take the API, its address and its credential settings from flags alone")
 	offerChoices(root, "api", names...)
 	offerChoices(root, "mode", "auto", "tools", "search")
 	offerChoices(root, "scripts", "auto", "on", "off")

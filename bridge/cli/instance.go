@@ -22,6 +22,9 @@ func (c config) start(ctx context.Context, api apiConfig, options bridge.Options
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkAddress(api, cat); err != nil {
+		return nil, err
+	}
 	options.BaseURL = api.baseURL
 	options.Filter = api.filter
 	options.Credentials = loader.access.credentials

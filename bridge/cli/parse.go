@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,15 +33,28 @@ func variableOf(flag string) string {
 
 // parse fills in from the environment what the running command's flags leave open.
 func (p *parser) parse(all *pflag.FlagSet) error {
-	c := &p.config
-	env, err := readEnvironment(cmp.Or(p.envFile, getenv(variableOf("env-file"))))
-	if err != nil {
+	if err := p.readEnvironment(); err != nil {
 		return err
 	}
-	c.env = env
 	p.sources = map[string]string{}
-	flags := settingsAmong(all)
-	problems := []error{env.export()}
+	return errors.Join(p.config.env.export(), p.settle(settingsAmong(all)))
+}
+
+// readEnvironment adds the env file, if one is named, to the config's environment.
+func (p *parser) readEnvironment() error {
+	file := p.envFile
+	if file == "" {
+		file = p.variable("env-file", variableOf("env-file"))
+	}
+	env, err := p.config.env.withFile(file)
+	p.config.env = env
+	return err
+}
+
+// settle gives every setting that has no source yet its final value.
+func (p *parser) settle(flags []*pflag.Flag) error {
+	c := &p.config
+	var problems []error
 	for _, flag := range flags {
 		problems = append(problems, p.parseFlag(flag))
 	}
@@ -54,8 +66,14 @@ func (p *parser) parse(all *pflag.FlagSet) error {
 	c.mode = strings.ToLower(c.mode)
 	c.scripts = strings.ToLower(c.scripts)
 	c.confirm = strings.ToLower(c.confirm)
+	p.record(flags)
+	return errors.Join(problems...)
+}
+
+// record keeps each setting's value as text, with its source.
+func (p *parser) record(flags []*pflag.Flag) {
 	for _, flag := range flags {
-		c.settings = append(c.settings, setting{
+		p.config.settings = append(p.config.settings, setting{
 			name:   flag.Name,
 			kind:   flag.Value.Type(),
 			values: valuesOf(flag),
@@ -63,16 +81,18 @@ func (p *parser) parse(all *pflag.FlagSet) error {
 			isPath: flag.Annotations[isPath] != nil,
 		})
 	}
-	return errors.Join(problems...)
 }
 
 func (p *parser) parseFlag(flag *pflag.Flag) error {
+	if p.sources[flag.Name] != "" {
+		return nil
+	}
 	if flag.Changed {
 		p.sources[flag.Name] = fromFlag
 		return checkFlag(flag, "--"+flag.Name)
 	}
 	variable := variableOf(flag.Name)
-	text := p.config.env.get(variable)
+	text := p.variable(flag.Name, variable)
 	if text == "" {
 		return nil
 	}
@@ -159,12 +179,12 @@ func (p *parser) chooseAPI() error {
 		return fmt.Errorf("--api %q: there is no such built-in API; --help lists them", p.apiName)
 	}
 	variable := p.config.env.firstSet(api.builtIn.BaseURLVars)
-	if api.baseURL == "" && variable != "" {
+	if p.sources["base-url"] == "" && p.variable("base-url", variable) != "" {
 		api.baseURL = p.config.env.get(variable)
 		p.sources["base-url"] = variable
 	}
 	if p.apiName == "" {
-		api.builtIn = app.builtInAt(portOf(api.baseURL))
+		api.builtIn = cmp.Or(app.builtInOnPortOf(api.baseURL), api.builtIn)
 	}
 	p.apiName = api.builtIn.Name
 	return nil
@@ -177,22 +197,4 @@ func (a App) builtIn(name string) *API {
 		}
 	}
 	return nil
-}
-
-// builtInAt returns the built-in API whose own server has this port, or else the first.
-func (a App) builtInAt(port string) *API {
-	for i := len(a.APIs) - 1; i > 0; i-- {
-		if port != "" && port == portOf(a.APIs[i].Catalog().Server) {
-			return &a.APIs[i]
-		}
-	}
-	return &a.APIs[0]
-}
-
-func portOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return u.Port()
 }

@@ -59,6 +59,9 @@ func (c config) startServing(ctx context.Context, options bridge.Options, inputI
 	if err != nil {
 		return nil, err
 	}
+	if len(c.ignored) > 0 {
+		options.Logger.Info("--pinned ignores these variables", "names", strings.Join(c.ignored, ","))
+	}
 	tuner := &tuner{mayNarrow: inputIsPolled && c.env.get("GOMAXPROCS") == ""}
 	running.Server().AddReceivingMiddleware(tuner.middleware, server.OnePass)
 	if c.watch {

@@ -6,8 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,8 +15,14 @@ import (
 )
 
 type setupFlags struct {
-	name, scope, url           string
+	name, scope, url, auth     string
 	dryRun, remove, list, hook bool
+}
+
+// A plan is what setup will change, and what the user should know of it.
+type plan struct {
+	changes []setup.Change
+	notes   []string
 }
 
 func setupCommand(p *parser) *cobra.Command {
@@ -26,32 +31,61 @@ func setupCommand(p *parser) *cobra.Command {
 		Use: "setup " + strings.Join(setup.Clients, "|"), Short: "Register this instance with an MCP client",
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: setup.Clients,
 		RunE: p.run(func(c config, command *cobra.Command, args []string) error {
-			if f.scope != "project" && f.scope != "user" {
-				return fmt.Errorf("--scope %q is not project or user", f.scope)
-			}
-			target := setup.Target{Client: args[0], User: f.scope == "user"}
-			out := command.OutOrStdout()
-			if f.list {
-				return listServers(out, target)
-			}
-			changes, err := c.plan(command.Context(), target, f)
-			if err != nil {
+			if err := f.check(); err != nil {
 				return err
 			}
-			return apply(out, changes, f.dryRun)
+			target := setup.Target{Client: args[0], User: f.scope == "user"}
+			if f.list {
+				return listServers(command.OutOrStdout(), target)
+			}
+			for {
+				// If another run changes the entry meanwhile, this one builds on that.
+				err := c.runSetup(command, target, f)
+				if !errors.Is(err, setup.ErrEntryChanged) {
+					return err
+				}
+			}
 		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.name, "name", "", "`name` to register under (default: from the API)")
 	flags.StringVar(&f.scope, "scope", "project", "project or user")
 	flags.StringVar(&f.url, "url", "", "register a remote instance's `URL` instead")
+	flags.StringVar(&f.auth, "auth", "", "`what` that instance wants: token, oauth or none (default: ask it)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the entry and write nothing")
 	flags.BoolVar(&f.remove, "remove", false, "remove the entry and its hook")
 	flags.BoolVar(&f.list, "list", false, "list the registered servers")
 	flags.BoolVar(&f.hook, "hook", false, "also install Claude Code's SessionStart hook")
 	command.MarkFlagsMutuallyExclusive("remove", "list", "url")
 	command.MarkFlagsMutuallyExclusive("hook", "list", "url")
+	offerChoices(command, "auth", authToken, authOAuth, authNone)
 	return command
+}
+
+func (f setupFlags) check() error {
+	switch {
+	case f.scope != "project" && f.scope != "user":
+		return fmt.Errorf("--scope %q is not project or user", f.scope)
+	case f.auth != "" && f.url == "":
+		return errors.New("--auth needs --url")
+	case !slices.Contains([]string{"", authToken, authOAuth, authNone}, f.auth):
+		return errors.New("--auth takes token, oauth or none")
+	}
+	return nil
+}
+
+func (c config) runSetup(command *cobra.Command, target setup.Target, f setupFlags) error {
+	planned, err := c.plan(command.Context(), target, f)
+	if err != nil {
+		return err
+	}
+	if err := apply(command.OutOrStdout(), planned.changes, f.dryRun); err != nil {
+		return err
+	}
+	for _, note := range planned.notes {
+		fmt.Fprintln(command.ErrOrStderr(), note)
+	}
+	return nil
 }
 
 func listServers(out io.Writer, target setup.Target) error {
@@ -67,79 +101,37 @@ func listServers(out io.Writer, target setup.Target) error {
 }
 
 // plan works out every change before any is made.
-func (c config) plan(ctx context.Context, target setup.Target, f setupFlags) ([]setup.Change, error) {
-	if !f.remove && f.url == "" {
-		return c.planCommand(ctx, target, f)
-	}
+func (c config) plan(ctx context.Context, target setup.Target, f setupFlags) (plan, error) {
 	name, err := c.entryName(ctx, f.name)
 	if err != nil && f.remove {
-		return nil, fmt.Errorf("%w; give the entry's --name instead, which --list shows", err)
+		return plan{}, fmt.Errorf("%w; give the entry's --name instead, which --list shows", err)
 	}
 	if err != nil {
-		return nil, err
+		return plan{}, err
 	}
 	if f.remove {
-		return removal(target, name, f.hook)
+		changes, err := removal(target, name, f.hook)
+		return plan{changes: changes}, err
 	}
-	entry, err := c.remoteEntry(name, f.url)
-	if err != nil {
-		return nil, err
+	if f.url != "" {
+		return c.planRemote(ctx, target, name, f)
 	}
-	change, err := setup.Add(target, entry)
-	return []setup.Change{change}, err
+	return c.planCommand(ctx, target, name, f.hook)
 }
 
-// planCommand registers this program, and its hook if that is asked for.
-func (c config) planCommand(ctx context.Context, target setup.Target, f setupFlags) ([]setup.Change, error) {
-	trial, err := c.trial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer trial.Close()
-	entry, err := c.commandEntry(cmp.Or(f.name, c.api.instanceName(trial.Catalog())))
-	if err != nil {
-		return nil, err
-	}
-	change, err := setup.Add(target, entry)
-	if err != nil || !f.hook {
-		return []setup.Change{change}, err
-	}
-	if checkHook(trial.Bridge, defaultHook) != nil {
-		return nil, fmt.Errorf("--hook calls a read named %q, which is not served: declare a compound of that name in an overlay", defaultHook)
-	}
-	entry.Args = append([]string{"hook", "session-start"}, entry.Args...)
-	hook, err := setup.AddHook(target, entry)
-	return []setup.Change{change, hook}, err
-}
-
-// entryName loads the API only if no name is given.
+// entryName loads a document only if the name must come from it.
 func (c config) entryName(ctx context.Context, given string) (string, error) {
 	if given != "" {
 		return given, nil
 	}
-	trial, err := c.trial(ctx)
+	if c.api.builtIn != nil {
+		return c.api.instanceName(nil), nil
+	}
+	cat, _, err := c.loadAPI(ctx, c.trialAPI())
 	if err != nil {
 		return "", err
 	}
-	defer trial.Close()
-	return c.api.instanceName(trial.Catalog()), nil
-}
-
-// trial starts an instance, so that what is registered is known to start. The
-// secrets need not be set here: the client supplies them.
-func (c config) trial(ctx context.Context) (*instance, error) {
-	if _, err := os.Stat(filepath.Dir(c.audit)); err != nil {
-		return nil, fmt.Errorf("--audit: %w", err)
-	}
-	options := c.options()
-	options.Audit = "" // A dry run must not create the file.
-	api := c.api
-	for _, variable := range c.api.secretVariables(c.env) {
-		if c.env.get(variable) == "" {
-			api.credentials = credentialConfig{}
-		}
-	}
-	return c.start(ctx, api, options)
+	return c.api.instanceName(cat), nil
 }
 
 func removal(target setup.Target, name string, onlyHook bool) ([]setup.Change, error) {
@@ -158,8 +150,8 @@ func removal(target setup.Target, name string, onlyHook bool) ([]setup.Change, e
 	return changes, err
 }
 
+// apply stops at the first failure, so that no hook is written without its entry.
 func apply(out io.Writer, changes []setup.Change, dryRun bool) error {
-	var problems []error
 	for _, change := range changes {
 		switch {
 		case !change.Changed():
@@ -167,12 +159,11 @@ func apply(out io.Writer, changes []setup.Change, dryRun bool) error {
 		case dryRun:
 			fmt.Fprintf(out, "would change: %s\n%s", change.Path, change.Preview())
 		default:
-			err := change.Apply()
-			problems = append(problems, err)
-			if err == nil {
-				fmt.Fprintln(out, "changed:", change.Path)
+			if err := change.Apply(); err != nil {
+				return err
 			}
+			fmt.Fprintln(out, "changed:", change.Path)
 		}
 	}
-	return errors.Join(problems...)
+	return nil
 }

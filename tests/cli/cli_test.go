@@ -1,12 +1,10 @@
 // Package cli_test runs transcripts of the command line. Beside testscript's
-// own commands they have api, certs, exits, start, size and entry.
+// own commands they have api, certs, exits, start, size, entry and launch.
 package cli_test
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,8 +15,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/pelletier/go-toml/v2"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/logosmcp/logos-mcp/tests/internal/harness"
@@ -42,7 +38,7 @@ func TestScripts(t *testing.T) {
 			env.Values[binaryKey{}], env.Values[testKey{}] = binary, t
 			return os.WriteFile(filepath.Join(env.WorkDir, "pets.yaml"), []byte(pets), 0o600)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"api": api, "certs": certs, "exits": exits, "start": start, "size": size, "entry": entry},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"api": api, "certs": certs, "exits": exits, "start": start, "size": size, "entry": entry, "launch": launch},
 	})
 }
 
@@ -83,45 +79,6 @@ func size(ts *testscript.TestScript, _ bool, args []string) {
 	if n := utf8.RuneCountInString(ts.ReadFile("stdout")); n < least || n > most {
 		ts.Fatalf("stdout has %d characters", n)
 	}
-}
-
-// entry FILE NAME TOOL starts a registered server as its client would, from
-// another folder and with only the entry's variables, and prints a call's result.
-func entry(ts *testscript.TestScript, _ bool, args []string) {
-	type server struct {
-		Command string
-		Args    []string
-		Env     map[string]string
-		EnvVars []string `toml:"env_vars"`
-	}
-	var file struct {
-		MCPServers map[string]server `toml:"mcp_servers"`
-		Servers    map[string]server
-	}
-	unmarshal := json.Unmarshal
-	if strings.HasSuffix(args[0], ".toml") {
-		unmarshal = toml.Unmarshal
-	}
-	ts.Check(unmarshal([]byte(ts.ReadFile(args[0])), &file))
-	s := file.MCPServers[args[1]]
-	if file.Servers != nil {
-		s = file.Servers[args[1]]
-	}
-	t := ts.Value(testKey{}).(*testing.T)
-	command := exec.Command(s.Command, s.Args...)
-	command.Env, command.Dir = []string{"HOME=" + ts.Getenv("HOME")}, t.TempDir()
-	for name, value := range s.Env {
-		command.Env = append(command.Env, name+"="+os.Expand(value, func(v string) string { return ts.Getenv(strings.TrimSuffix(strings.TrimPrefix(v, "env:"), ":-")) }))
-	}
-	for _, name := range s.EnvVars {
-		command.Env = append(command.Env, name+"="+ts.Getenv(name))
-	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
-	ts.Check(err)
-	defer session.Close()
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: args[2]})
-	ts.Check(err)
-	fmt.Fprintln(ts.Stdout(), harness.Texts(result))
 }
 
 func TestEveryFlagIsDocumented(t *testing.T) {

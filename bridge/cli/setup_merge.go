@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/setup"
+)
+
+// A merge is what setup makes a command's entry from: the command line, below it
+// the entry that is there, and below that the variables of setup's own process.
+type merge struct {
+	app App
+	// given holds the settings of the command line, and of an env file that it names.
+	given []setting
+	// kept and dropped hold the entry's other settings.
+	kept, dropped []setting
+	// variables holds the entry's own, for its secrets.
+	variables map[string]string
+	pinned    bool
+	notes     []string
+}
+
+func (c config) mergeWith(entry setup.Registered) (*merge, error) {
+	m := &merge{app: c.app, pinned: c.pinned}
+	for _, s := range c.settings {
+		_, inFile := c.env.fromFile[s.source]
+		if s.source == fromFlag || inFile && c.sourceOf("env-file") == fromFlag {
+			m.given = append(m.given, s)
+		}
+	}
+	if entry.URL != "" {
+		m.notes = append(m.notes, "note: the entry was a URL, and is now a command")
+	}
+	old, err := m.readEntry(entry)
+	if err != nil {
+		return nil, err
+	}
+	m.variables = old.env.fromEntry
+	maps.DeleteFunc(m.variables, func(name, value string) bool {
+		// Settings come through kept, where it is decided whether they still apply.
+		return entry.IsUnresolved(value) || value != "" && old.isSettingVariable(name)
+	})
+	m.pinned = m.pinned || old.pinned && m.isSameAPI(c, old, entry)
+	for _, s := range old.statedSettings(entry) {
+		switch {
+		case m.replaces(s, c, old):
+		case !m.stillApplies(s, c, old, entry):
+			m.dropped = append(m.dropped, s)
+		case slices.ContainsFunc(s.values, entry.IsUnresolved):
+			return nil, fmt.Errorf("its %s holds a reference that has no value here: pass --%s", old.origin(s.name), s.name)
+		default:
+			m.kept = append(m.kept, s)
+		}
+	}
+	return m, nil
+}
+
+// statedSettings returns what an entry says, as flags that mean the same from any folder.
+func (c config) statedSettings(entry setup.Registered) []setting {
+	var stated []setting
+	for _, s := range c.settings {
+		// An address alone chooses a built-in API too.
+		isImplied := s.name == "api" && c.api.builtIn != nil && c.api.baseURL != ""
+		if s.source == "" && !isImplied {
+			continue
+		}
+		s.values = slices.Clone(s.values)
+		for i, value := range s.values {
+			if s.namesFile(value) {
+				s.values[i] = entry.Path(value)
+			}
+		}
+		s.source = fromFlag
+		// The address of an entry that is not pinned may have been set for another API.
+		if s.name == "base-url" && !c.pinned {
+			s.source = "the entry's " + c.origin(s.name)
+		}
+		stated = append(stated, s)
+	}
+	return stated
+}
+
+// origin names the flag or the variable that set a setting.
+func (c config) origin(name string) string {
+	if c.sourceOf(name) == fromFlag {
+		return "--" + name
+	}
+	return c.sourceOf(name)
+}
+
+func (c config) isSettingVariable(name string) bool {
+	isOwn := slices.ContainsFunc(c.settings, func(s setting) bool { return variableOf(s.name) == name })
+	return isOwn || slices.ContainsFunc(c.app.APIs, func(api API) bool { return slices.Contains(api.BaseURLVars, name) })
+}
+
+// choosesAPI reports whether the command line names an API.
+func (m *merge) choosesAPI() bool { return has(m.given, "api") || has(m.given, "spec") }
+
+// replaces reports whether the command line says anew what one of the entry's settings says.
+func (m *merge) replaces(s setting, now, old config) bool {
+	if s.name != "api" && s.name != "spec" {
+		return has(m.given, s.name)
+	}
+	choosesByPort := has(m.given, "base-url") && m.app.builtInOnPortOf(now.api.baseURL) != nil
+	return m.choosesAPI() || choosesByPort && old.api.builtIn != nil
+}
+
+// isSameAPI reports whether the command line leaves the entry its API.
+func (m *merge) isSameAPI(now, old config, entry setup.Registered) bool {
+	if !m.choosesAPI() {
+		return true
+	}
+	if now.api.builtIn != nil && old.api.builtIn != nil {
+		return now.api.builtIn == old.api.builtIn || !old.isSet("api")
+	}
+	if now.api.spec == "" || old.api.spec == "" {
+		return false
+	}
+	path, _ := filepath.Abs(now.api.spec)
+	return path == entry.Path(old.api.spec)
+}
+
+// stillApplies keeps one API's address, credentials and patterns from passing to another.
+func (m *merge) stillApplies(s setting, now, old config, entry setup.Registered) bool {
+	owner := m.app.builtInOnPortOf(old.api.baseURL)
+	if s.name == "base-url" && has(m.given, "api") && owner != nil && !old.pinned {
+		return owner == now.api.builtIn
+	}
+	// A pattern in one of the entry's variables stays in force whatever setup writes.
+	isPattern := (s.name == "include" || s.name == "exclude") && old.sourceOf(s.name) == fromFlag
+	belongsToAPI := isPattern || slices.Contains(pinnedSettings, s.name)
+	return !belongsToAPI || m.isSameAPI(now, old, entry)
+}
+
+// config parses the merged settings.
+func (m *merge) config() (config, error) {
+	p, flags := m.app.newParser()
+	p.config.pinned = m.pinned
+	p.config.env = environment{fromEntry: m.variables}
+	for _, s := range slices.Concat(m.kept, m.given) {
+		if err := setValues(flags.Lookup(s.name), s.values); err != nil {
+			return config{}, err
+		}
+		p.sources[s.name] = s.source
+	}
+	if err := p.readEnvironment(); err != nil {
+		return config{}, err
+	}
+	err := p.settle(settingsAmong(flags))
+	return p.config, err
+}
+
+func setValues(flag *pflag.Flag, values []string) error {
+	list, isList := flag.Value.(pflag.SliceValue)
+	if isList {
+		return list.Replace(values)
+	}
+	return flag.Value.Set(values[0])
+}
+
+// report says what the command line does not show. It names settings without
+// their values, which may hold secrets.
+func (m *merge) report(merged config) []string {
+	notes := m.notes
+	if len(m.kept) > 0 {
+		notes = append(notes, "note: kept from the entry: "+flagNames(m.kept))
+	}
+	if len(m.dropped) > 0 {
+		notes = append(notes, "note: dropped from the entry, as meant for another API: "+flagNames(m.dropped))
+	}
+	var overruled []string
+	for _, s := range m.kept {
+		variable := variableOf(s.name)
+		value := merged.env.get(variable)
+		if value != "" && value != strings.Join(s.values, ",") {
+			overruled = append(overruled, variable)
+		}
+	}
+	ignored := slices.Concat(overruled, merged.ignored)
+	if len(ignored) > 0 {
+		notes = append(notes, "note: ignored "+strings.Join(ignored, ", ")+"; pass a flag to change the entry")
+	}
+	return notes
+}
+
+func flagNames(settings []setting) string {
+	var names []string
+	for _, s := range settings {
+		names = append(names, "--"+s.name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func has(settings []setting, name string) bool {
+	return slices.ContainsFunc(settings, func(s setting) bool { return s.name == name })
+}
+
+func without(settings []setting, name string) []setting {
+	return slices.DeleteFunc(settings, func(s setting) bool { return s.name == name })
+}
