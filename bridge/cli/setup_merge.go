@@ -16,6 +16,8 @@ import (
 // the entry that is there, and below that the variables of setup's own process.
 type merge struct {
 	app App
+	// old is what the entry says on its own.
+	old config
 	// given holds the settings of the command line, and of an env file that it names.
 	given []setting
 	// kept and dropped hold the entry's other settings.
@@ -41,16 +43,17 @@ func (c config) mergeWith(entry setup.Registered) (*merge, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.variables = old.env.fromEntry
+	m.old = old
+	m.variables = maps.Clone(old.env.fromEntry)
 	maps.DeleteFunc(m.variables, func(name, value string) bool {
 		// Settings come through kept, where it is decided whether they still apply.
 		return entry.IsUnresolved(value) || value != "" && old.isSettingVariable(name)
 	})
-	m.pinned = m.pinned || old.pinned && m.isSameAPI(c, old, entry)
+	m.pinned = m.pinned || old.pinned && m.isSameAPI(c, entry)
 	for _, s := range old.statedSettings(entry) {
 		switch {
-		case m.replaces(s, c, old):
-		case !m.stillApplies(s, c, old, entry):
+		case m.replaces(s, c):
+		case !m.stillApplies(s, c, entry):
 			m.dropped = append(m.dropped, s)
 		case slices.ContainsFunc(s.values, entry.IsUnresolved):
 			return nil, fmt.Errorf("its %s holds a reference that has no value here: pass --%s", old.origin(s.name), s.name)
@@ -103,39 +106,39 @@ func (c config) isSettingVariable(name string) bool {
 func (m *merge) choosesAPI() bool { return has(m.given, "api") || has(m.given, "spec") }
 
 // replaces reports whether the command line says anew what one of the entry's settings says.
-func (m *merge) replaces(s setting, now, old config) bool {
+func (m *merge) replaces(s setting, now config) bool {
 	if s.name != "api" && s.name != "spec" {
 		return has(m.given, s.name)
 	}
 	choosesByPort := has(m.given, "base-url") && m.app.builtInOnPortOf(now.api.baseURL) != nil
-	return m.choosesAPI() || choosesByPort && old.api.builtIn != nil
+	return m.choosesAPI() || choosesByPort && m.old.api.builtIn != nil
 }
 
 // isSameAPI reports whether the command line leaves the entry its API.
-func (m *merge) isSameAPI(now, old config, entry setup.Registered) bool {
+func (m *merge) isSameAPI(now config, entry setup.Registered) bool {
 	if !m.choosesAPI() {
 		return true
 	}
-	if now.api.builtIn != nil && old.api.builtIn != nil {
-		return now.api.builtIn == old.api.builtIn || !old.isSet("api")
+	if now.api.builtIn != nil && m.old.api.builtIn != nil {
+		return now.api.builtIn == m.old.api.builtIn || !m.old.isSet("api")
 	}
-	if now.api.spec == "" || old.api.spec == "" {
+	if now.api.spec == "" || m.old.api.spec == "" {
 		return false
 	}
 	path, _ := filepath.Abs(now.api.spec)
-	return path == entry.Path(old.api.spec)
+	return path == entry.Path(m.old.api.spec)
 }
 
 // stillApplies keeps one API's address, credentials and patterns from passing to another.
-func (m *merge) stillApplies(s setting, now, old config, entry setup.Registered) bool {
-	owner := m.app.builtInOnPortOf(old.api.baseURL)
-	if s.name == "base-url" && has(m.given, "api") && owner != nil && !old.pinned {
+func (m *merge) stillApplies(s setting, now config, entry setup.Registered) bool {
+	owner := m.app.builtInOnPortOf(m.old.api.baseURL)
+	if s.name == "base-url" && has(m.given, "api") && owner != nil && !m.old.pinned {
 		return owner == now.api.builtIn
 	}
 	// A pattern in one of the entry's variables stays in force whatever setup writes.
-	isPattern := (s.name == "include" || s.name == "exclude") && old.sourceOf(s.name) == fromFlag
+	isPattern := (s.name == "include" || s.name == "exclude") && m.old.sourceOf(s.name) == fromFlag
 	belongsToAPI := isPattern || slices.Contains(pinnedSettings, s.name)
-	return !belongsToAPI || m.isSameAPI(now, old, entry)
+	return !belongsToAPI || m.isSameAPI(now, entry)
 }
 
 // config parses the merged settings.
@@ -185,6 +188,14 @@ func (m *merge) report(merged config) []string {
 	ignored := slices.Concat(overruled, merged.ignored)
 	if len(ignored) > 0 {
 		notes = append(notes, "note: ignored "+strings.Join(ignored, ", ")+"; pass a flag to change the entry")
+	}
+	stale := m.old.ignored
+	address := m.old.env.get(variableOf("base-url"))
+	if address != "" && address != merged.api.baseURL && !slices.Contains(stale, variableOf("base-url")) {
+		stale = append(stale, variableOf("base-url"))
+	}
+	if len(stale) > 0 {
+		notes = append(notes, "note: the entry's own "+strings.Join(stale, ", ")+" has no effect, as the entry is pinned")
 	}
 	return notes
 }

@@ -21,7 +21,7 @@ import (
 type server struct {
 	Command string
 	Args    []string
-	Env     map[string]string
+	Env     map[string]any
 	EnvVars []string `toml:"env_vars"`
 }
 
@@ -51,7 +51,8 @@ func registered(ts *testscript.TestScript, path, name string) (server, []string)
 	}
 	var env []string
 	for name, value := range s.Env {
-		env = append(env, name+"="+os.Expand(value, lookUp))
+		text, _ := value.(string)
+		env = append(env, name+"="+os.Expand(text, lookUp))
 	}
 	for _, name := range s.EnvVars {
 		env = append(env, name+"="+ts.Getenv(name))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -75,7 +76,9 @@ func scalar(d *document, at keyPath) string {
 	switch value := get[any](d, at).(type) {
 	case null:
 		return ""
-	case int64, float64, bool:
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case int64, bool:
 		return fmt.Sprint(value)
 	}
 	return get[string](d, at)
