@@ -65,7 +65,8 @@ func TestApprovalShowsTheRequestBeforeItIsSent(t *testing.T) {
 		}))
 		o.has(v.call("add_note", `{"text":"a <b>","tag":"x y"}`), `{"id":"n1"}`)
 		o.sent(`POST /notes?tag=x%20y {"text":"a <b>"}`)
-		want := "Allow add_note to send this?\n\nPOST http://office.test/notes?tag=x%20y\nAccept: application/json, */*;q=0.8\n" +
+		want := "Allow add_note to send this?\nPOST http://office.test/notes?tag=x%20y\n" + `{"tag":"x y","text":"a <b>"}` +
+			"\n\nPOST http://office.test/notes?tag=x%20y\nAccept: application/json, */*;q=0.8\n" +
 			"Authorization: Bearer [masked]\nContent-Type: application/json\n\n" + `{"text":"a <b>"}`
 		if len(questions) != 1 || questions[0] != want {
 			t.Errorf("got %q, want %q", questions, want)
@@ -76,12 +77,44 @@ func TestApprovalShowsTheRequestBeforeItIsSent(t *testing.T) {
 func TestApprovalDeclined(t *testing.T) {
 	throughEach(t, askable, func(t *testing.T, way doorway) {
 		o := openOffice(t, confirmWrites)
-		for _, action := range []string{"decline", "cancel"} {
-			v := o.visit(way, personWho(func(string) string { return action }))
-			o.has(v.call("add_note", `{}`), "Error: nothing was sent: the person declined")
-		}
+		v := o.visit(way, personWho(func(string) string { return "decline" }))
+		o.has(v.call("add_note", `{}`), "Error: nothing was sent: the person declined")
 		o.sent()
 	})
+}
+
+func TestApprovalCancelledIsNotDeclined(t *testing.T) {
+	throughEach(t, askable, func(t *testing.T, way doorway) {
+		o := openOffice(t, confirmWrites)
+		v := o.visit(way, personWho(func(string) string { return "cancel" }))
+		result := v.call("add_note", `{}`)
+		o.has(result, "Error: nothing was sent", "without an answer")
+		o.lacks(result, "declined")
+		o.sent()
+	})
+}
+
+func TestApprovalSaysWhatMattersInThreeLines(t *testing.T) {
+	long := strings.Repeat(`line\n`, 500)
+	for _, c := range []struct {
+		name, arguments string
+		want            []string
+	}{
+		{name: "remove_note", arguments: `{"id":"7"}`, want: []string{"remove_note", "DELETE http://office.test/notes/7"}},
+		{name: "add_note", arguments: `{"text":"` + long + `","tag":"last"}`, want: []string{`"text":"line\nline`, `…"`, `"tag":"last"`}},
+		{name: "add_note", arguments: `{"text":"\u202e` + officeKey + long + `"}`, want: []string{`\u202e[masked]`}},
+		{name: "add_scan", arguments: `{"scan":"a\nb"}`, want: []string{"POST http://office.test/scans", `"a\nb"`}},
+		{name: "replace_note", arguments: `{"id":"7","text":"new"}`, want: []string{"DELETE /notes/{id}, POST /notes", `"id":"7"`, `"new"`}},
+	} {
+		o := openOffice(t, confirmWrites)
+		opening := ""
+		v := o.visit(newStdio, personWho(func(question string) string {
+			opening = strings.Join(strings.Split(question, "\n")[:3], "\n")
+			return "decline"
+		}))
+		v.call(c.name, c.arguments)
+		o.has(opening, c.want...)
+	}
 }
 
 func TestApprovalLevels(t *testing.T) {

@@ -66,7 +66,8 @@ func (g Guard) ask(ctx context.Context, c *call.Call) error {
 		return cannotAsk()
 	}
 	subject := fmt.Sprintf("%s %q %q %q", c.Caller.Identity(), c.Tool.Name, c.Values.Object(), shown)
-	if err := c.Caller.Approver.Ask(subject, question(c.Tool.Name, shown)); err != nil {
+	message := question(c.Tool.Name, g.Previewer.Summary(c), shown)
+	if err := c.Caller.Approver.Ask(subject, message); err != nil {
 		return err
 	}
 	if now, _ := g.Previewer.Anew(ctx, c); now != shown {
@@ -75,12 +76,13 @@ func (g Guard) ask(ctx context.Context, c *call.Call) error {
 	return nil
 }
 
-func question(tool, requests string) string {
+// question says what matters in its first three lines, since Claude Code shows no more.
+func question(tool, summary, requests string) string {
 	shown := clip.Bytes(requests, maxQuestion)
 	if len(shown) < len(requests) {
-		return fmt.Sprintf("Allow %s to send this, and %d more bytes that are not shown?\n\n%s", tool, len(requests)-len(shown), shown)
+		return fmt.Sprintf("Allow %s to send this, and %d more bytes that are not shown?\n%s\n\n%s", tool, len(requests)-len(shown), summary, shown)
 	}
-	return "Allow " + tool + " to send this?\n\n" + requests
+	return "Allow " + tool + " to send this?\n" + summary + "\n\n" + requests
 }
 
 func cannotAsk() error {

@@ -3,6 +3,7 @@ package approve
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -91,8 +92,15 @@ func (a *Asker) Question() *mcp.CallToolResult {
 }
 
 func verdict(reply *mcp.ElicitResult) error {
-	if reply == nil || reply.Action != "accept" {
+	if reply != nil && reply.Action == "accept" {
+		return nil
+	}
+	if reply != nil && reply.Action == "decline" {
 		return call.Unapproved.Errorf("nothing was sent: the person declined this call. Do not repeat it unless they ask")
 	}
-	return nil
+	return &call.Error{
+		Kind:   call.Unapproved,
+		Err:    errors.New("nothing was sent: this call needs approval, and the question was cancelled without an answer"),
+		Advice: "It was dismissed, or the client runs with nobody to ask. Say that the call still needs approval.",
+	}
 }
