@@ -17,6 +17,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/audit"
+	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
 	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
@@ -61,6 +62,7 @@ func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
 		Name:           options.Name,
 		Version:        options.Version,
 		Limits:         options.Limits,
+		CutsStreams:    options.hasMaxChars,
 		ForwardHeaders: options.ForwardHeaders,
 		Structured:     options.Structured,
 		ApprovalKey:    options.ApprovalKey,
@@ -101,6 +103,7 @@ func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Han
 			return nil, catalog.SetForwardHeaders.Errorf("the Authorization header opens the bridge and is never forwarded; have callers use another")
 		}
 	}
+	o.LabelClient = clients.IsKnown
 	return transport.Handler(ctx, b.Server(), o)
 }
 
@@ -142,7 +145,7 @@ func (b *Bridge) Catalog() *catalog.Catalog { return b.pipeline().Catalog() }
 func (b *Bridge) Tools() []*catalog.Tool { return b.pipeline().Served() }
 
 // Listed returns the bridge's part of the MCP tool list.
-func (b *Bridge) Listed() []*mcp.Tool { return b.pipeline().Listed() }
+func (b *Bridge) Listed() []*mcp.Tool { return b.pipeline().Listed(clients.Client{}) }
 
 // Definition returns one tool as MCP would list it, in any mode.
 func (b *Bridge) Definition(name string) (*mcp.Tool, error) { return b.pipeline().definition(name) }

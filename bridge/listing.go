@@ -7,7 +7,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/abridge"
+	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/own"
 	"github.com/logosmcp/logos-mcp/bridge/internal/relay"
 	"github.com/logosmcp/logos-mcp/bridge/internal/search"
 	"github.com/logosmcp/logos-mcp/bridge/internal/searchmode"
@@ -20,7 +23,7 @@ import (
 // would hold up the start.
 const maxInspected = 256
 
-// addOwnTools adds those that search, relay and read held answers.
+// addOwnTools adds those that search, describe, relay and read held answers.
 func (p *pipeline) addOwnTools(o *Options, store *held.Store, scripts *script.Runner) {
 	p.reader = held.NewReader(store, p.tools.Serves)
 	if !o.OneShot {
@@ -29,6 +32,9 @@ func (p *pipeline) addOwnTools(o *Options, store *held.Store, scripts *script.Ru
 	p.index = sync.OnceValue(func() *search.Index { return search.NewIndex(p.tools.Served) })
 	if p.tools.Searched {
 		p.own = searchmode.Mode{Toolset: p.tools, Index: p.index}.Tools()
+	} else {
+		p.describer = abridge.Describer(p.tools)
+		p.own = own.Tools{p.describer}
 	}
 	if o.Scripts == ScriptsOff {
 		scripts = nil
@@ -42,23 +48,39 @@ func (p *pipeline) addOwnTools(o *Options, store *held.Store, scripts *script.Ru
 	}
 }
 
-// Listed has the reader of held answers only where there can be one.
-func (p *pipeline) Listed() []*mcp.Tool {
+// Listed has the describer only where a schema is shortened for the client, and the
+// reader of held answers only where there can be one or it could not be added later.
+func (p *pipeline) Listed(client clients.Client) []*mcp.Tool {
 	listed := []*mcp.Tool{}
 	for _, t := range p.own {
-		if t.Definition.Name != p.reader.Name {
+		if t.Definition.Name != p.reader.Name && t != p.describer {
 			listed = append(listed, t.Definition)
 		}
 	}
+	shortened := false
 	for _, t := range p.tools.Served {
-		if (!p.tools.Searched || t.Pinned) && p.own.Get(t.Name) == nil {
-			listed = append(listed, p.tools.Definition(t))
+		if p.tools.Searched && !t.Pinned || p.own.Get(t.Name) != nil {
+			continue
 		}
+		whole := p.tools.Definition(t)
+		shown := abridge.Definition(whole, client.SchemaBytes, p.describerName())
+		shortened = shortened || shown != whole
+		listed = append(listed, shown)
 	}
-	if p.expectsHeldAnswers() || p.reader.Used() {
+	if shortened && p.describer != nil {
+		listed = append(listed, p.describer.Definition)
+	}
+	if client.ListsOnce || p.expectsHeldAnswers() || p.reader.Used() {
 		listed = append(listed, p.own.Get(p.reader.Name).Definition)
 	}
 	return listed
+}
+
+func (p *pipeline) describerName() string {
+	if p.describer == nil {
+		return abridge.DescriberName
+	}
+	return p.describer.Definition.Name
 }
 
 func (p *pipeline) expectsHeldAnswers() bool {

@@ -61,6 +61,9 @@ type Options struct {
 	// Logger hears of failed calls and of flaws in the document. The default
 	// discards.
 	Logger *slog.Logger
+
+	// hasMaxChars tells a chosen Limits.MaxChars from the default.
+	hasMaxChars bool
 }
 
 // Credentials holds a Key, sent as the document's security scheme says; Keys by
@@ -117,7 +120,7 @@ func (c Confirm) covers(write *catalog.Tool) bool {
 
 // Limits bounds each call: its Timeout and MaxChars, and for a stream or job its
 // StreamTimeout, StreamIdle, StreamMaxChunks and StreamMaxBytes. A zero field has
-// the value in DefaultLimits.
+// the value in DefaultLimits. A MaxChars that is set covers streams and jobs too.
 type Limits = call.Limits
 
 // DefaultLimits returns the limits that apply where none is set.
@@ -134,6 +137,7 @@ func DefaultLimits() Limits {
 
 // complete fills in the defaults and checks the result.
 func (o *Options) complete() error {
+	o.hasMaxChars = o.Limits.MaxChars != 0
 	// Timeout stays zero, so that a tool's own can count.
 	limits, defaults := &o.Limits, DefaultLimits()
 	limits.StreamTimeout = cmp.Or(limits.StreamTimeout, defaults.StreamTimeout)

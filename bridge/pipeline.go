@@ -35,6 +35,8 @@ type pipeline struct {
 	own    own.Tools
 	index  func() *search.Index
 	reader *held.Reader
+	// describer is nil in search mode, which has its own.
+	describer *own.Tool
 }
 
 func (b *Bridge) pipeline() *pipeline { return b.server.Service().(*pipeline) }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 )
 
@@ -16,6 +17,10 @@ type Caller struct {
 	// Forwarded holds the caller's own credentials, and Trace its trace context.
 	Forwarded, Trace http.Header
 	Limits           Limits
+	// Client is zero unless the caller's program is a known one.
+	Client clients.Client
+	// CutsStreams says that Limits.MaxChars bounds the text of a stream or job too.
+	CutsStreams bool
 	// Progress and Approver are nil if the caller cannot be told or asked.
 	Progress func(message string)
 	Approver Approver
@@ -41,9 +46,10 @@ type Limits struct {
 	// StreamTimeout covers a whole stream, job, upload or download, and
 	// StreamIdle a silence in a stream.
 	StreamTimeout, StreamIdle time.Duration
-	// MaxChars bounds a result with its notes.
+	// MaxChars bounds a result with its notes. The text of a stream or job is
+	// exempt only if it is left zero and the client is not a known one.
 	MaxChars int
-	// StreamMaxChunks and StreamMaxBytes bound a stream's text instead.
+	// StreamMaxChunks and StreamMaxBytes bound a stream's text.
 	StreamMaxChunks, StreamMaxBytes int
 }
 

@@ -53,6 +53,9 @@ func (c config) options() bridge.Options {
 	if !c.isSet("timeout") {
 		limits.Timeout = 0 // A tool's own time-out counts then.
 	}
+	if !c.isSet("max-chars") {
+		limits.MaxChars = 0 // Streams keep their own limits then, unless the client is known.
+	}
 	return bridge.Options{
 		Name:       c.app.Name,
 		Version:    c.app.Version,

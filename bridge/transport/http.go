@@ -37,6 +37,10 @@ type HTTPOptions struct {
 	Logger *slog.Logger
 	// Hints tells a caller whose Host or Origin is refused how it can be allowed.
 	Hints catalog.Hints
+	// LabelClient picks, by the name in initialize, the clients whose later requests
+	// must show who they are. They get an Mcp-Session-Id that begins with that name
+	// and a slash, unless their User-Agent does. Bridge.Handler sets it.
+	LabelClient func(name string) bool
 }
 
 // Handler serves server at /mcp without sessions, to every protocol revision.
@@ -65,9 +69,11 @@ func Handler(ctx context.Context, server *mcp.Server, o HTTPOptions) (http.Handl
 		DisableLocalhostProtection: true, // site does this, with the allow-list
 	})
 
+	labelled := labelClients(sdk, o.LabelClient)
+
 	mux := http.NewServeMux()
 	// The limit comes after the gate, so that strangers cannot use it up.
-	mux.Handle("/mcp", site.guard(gate.guard(admit(sdk, cmp.Or(o.MaxConcurrent, 1024), o.Logger))))
+	mux.Handle("/mcp", site.guard(gate.guard(admit(labelled, cmp.Or(o.MaxConcurrent, 1024), o.Logger))))
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "ok\n")
 	})

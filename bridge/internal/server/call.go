@@ -26,7 +26,7 @@ func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest, next mc
 	ctx, caller, done := s.enter(ctx, req)
 	defer done()
 	defer rescue.Recover(s.Logger, caller.Secrets, func(cause error) {
-		result, err = s.encode(call.Result{Text: "Error: " + cause.Error(), IsError: true}), nil
+		result, err = s.encode(call.Result{Text: "Error: " + cause.Error(), IsError: true}, caller.Client), nil
 	})
 	asker := &approve.Asker{Context: ctx, Request: req, Stateless: isStateless(req.Params), States: s.approvals}
 	caller.Approver = asker
@@ -50,9 +50,10 @@ func (s *Server) dispatch(ctx context.Context, req *mcp.CallToolRequest, next mc
 			return result, err
 		}
 	}
-	result := service.Call(ctx, &call.Call{Name: name, Arguments: req.Params.Arguments, Caller: s.Caller(ctx)})
+	caller := s.Caller(ctx)
+	result := service.Call(ctx, &call.Call{Name: name, Arguments: req.Params.Arguments, Caller: caller})
 	s.log(ctx, req, result)
-	return s.encode(result), nil
+	return s.encode(result, caller.Client), nil
 }
 
 // isUnknownTool has only the text to go by, since the SDK gives this error no type

@@ -30,7 +30,9 @@ func (s *Server) Caller(ctx context.Context) *call.Caller {
 	if caller, ok := ctx.Value(callerKey{s}).(*call.Caller); ok {
 		return caller
 	}
-	return call.NewCaller("library", s.Limits, s.Service().Secrets())
+	caller := call.NewCaller("library", s.Limits, s.Service().Secrets())
+	caller.CutsStreams = s.CutsStreams
+	return caller
 }
 
 // enter returns a context for the sender of a request, within the limits that its
@@ -38,8 +40,10 @@ func (s *Server) Caller(ctx context.Context) *call.Caller {
 func (s *Server) enter(ctx context.Context, req mcp.Request) (context.Context, *call.Caller, context.CancelFunc) {
 	extra, meta := req.GetExtra(), req.GetParams().GetMeta()
 	forwarded := s.forwarded(extra)
-	caller := call.NewCaller(transport.Caller(extra), s.limitsFor(meta), s.Service().Secrets().WithHeaders(forwarded))
+	caller := call.NewCaller(transport.Caller(extra), s.Limits, s.Service().Secrets().WithHeaders(forwarded))
 	caller.Forwarded, caller.Trace = forwarded, traceContext(meta)
+	caller.Client = s.clientOf(req, meta)
+	s.limitSize(caller, meta)
 	ctx = context.WithValue(ctx, callerKey{s}, caller)
 
 	milliseconds, _ := meta[timeoutKey].(float64)
@@ -51,13 +55,22 @@ func (s *Server) enter(ctx context.Context, req mcp.Request) (context.Context, *
 	return ctx, caller, cancel
 }
 
-func (s *Server) limitsFor(meta mcp.Meta) call.Limits {
-	limits := s.Limits
-	if chars, _ := meta[maxCharsKey].(float64); chars >= 1 {
-		limits.MaxChars = int(min(chars, float64(limits.MaxChars)))
-		limits.StreamMaxBytes = int(min(chars, float64(limits.StreamMaxBytes)))
+// limitSize lowers the size of a caller's results to what its client takes, and to
+// what its _meta asks for.
+func (s *Server) limitSize(caller *call.Caller, meta mcp.Meta) {
+	limits := &caller.Limits
+	limits.MaxChars = min(limits.MaxChars, caller.Client.Room.Chars())
+	caller.CutsStreams = s.CutsStreams || caller.Client.Name != ""
+
+	chars, _ := meta[maxCharsKey].(float64)
+	if chars < 1 {
+		return
 	}
-	return limits
+	limits.StreamMaxBytes = int(min(chars, float64(limits.StreamMaxBytes)))
+	if chars <= float64(limits.MaxChars) {
+		limits.MaxChars = int(chars)
+		caller.CutsStreams = true
+	}
 }
 
 // forwarded picks the headers that go on to the API, under their names there.

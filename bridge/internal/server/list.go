@@ -44,7 +44,7 @@ func (s *Server) listTools(ctx context.Context, req *mcp.ListToolsRequest, next 
 	if err != nil || !ok {
 		return added, err
 	}
-	listed := s.Service().Listed()
+	listed := s.Service().Listed(s.clientOf(req, req.Params.Meta))
 	listed = listed[min(start, len(listed)):]
 	if size := pageSize(listed); size < len(listed) {
 		result.Tools = listed[:size]

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -14,7 +15,7 @@ import (
 const FileKey = "logos-mcp/file"
 
 // encode puts the body in the first block and the notes in the last.
-func (s *Server) encode(r call.Result) *mcp.CallToolResult {
+func (s *Server) encode(r call.Result, client clients.Client) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{Content: bodyBlocks(r), IsError: r.IsError}
 	if len(r.Notes) > 0 {
 		result.Content = append(result.Content, &mcp.TextContent{Text: strings.Join(r.Notes, "\n")})
@@ -25,7 +26,9 @@ func (s *Server) encode(r call.Result) *mcp.CallToolResult {
 	if r.File {
 		result.Meta = mcp.Meta{FileKey: true}
 	}
-	if s.Structured && !r.IsError {
+	// A text that begins with a brace is an object or no JSON, and either is accepted.
+	needsObject := client.NeedsObject && r.Text != "" && r.Text[0] != '{'
+	if !r.IsError && (s.Structured || needsObject) {
 		result.StructuredContent = structure(r)
 	}
 	return result

@@ -12,6 +12,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/approve"
+	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/rescue"
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -27,9 +28,10 @@ const (
 // A Service is what a server serves. It does not change; a reload brings another.
 type Service interface {
 	Catalog() *catalog.Catalog
-	// Served returns the catalog's tools that callers may use, and Listed the tool list.
+	// Served returns the catalog's tools that callers may use, and Listed a client's
+	// tool list.
 	Served() []*catalog.Tool
-	Listed() []*mcp.Tool
+	Listed(clients.Client) []*mcp.Tool
 	// Has reports whether Call knows the name.
 	Has(name string) bool
 	Instructions() string
@@ -43,6 +45,8 @@ type Service interface {
 type Config struct {
 	Name, Version string
 	Limits        call.Limits
+	// CutsStreams says that Limits.MaxChars bounds streams and jobs for every client.
+	CutsStreams bool
 	// ForwardHeaders maps a caller's header to its name at the API.
 	ForwardHeaders map[string]string
 	Structured     bool
@@ -83,7 +87,7 @@ func (s *Server) Replace(service Service) {
 	old := *s.service.Swap(&service)
 	s.offer(service)
 	s.withdraw(old, service)
-	if !reflect.DeepEqual(old.Listed(), service.Listed()) {
+	if !reflect.DeepEqual(old.Listed(clients.Client{}), service.Listed(clients.Client{})) {
 		s.AnnounceTools()
 	}
 }
@@ -100,6 +104,10 @@ func (s *Server) middleware(next mcp.MethodHandler) mcp.MethodHandler {
 			ctx, _, done := s.enter(ctx, req)
 			defer done()
 			return next(ctx, method, req)
+		case *mcp.ServerRequest[*mcp.DiscoverParams]:
+			// The SDK would begin a session with what _meta says, and then refuse the
+			// initialize of a client that has stopped waiting for this answer.
+			req.Params.Meta = nil
 		case *mcp.ServerRequest[*mcp.InitializeParams]:
 			// Otherwise the SDK would treat the session as one that has no sessions.
 			req.Params.ProtocolVersion = min(req.Params.ProtocolVersion, lastSessionRevision)
