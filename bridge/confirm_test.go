@@ -204,7 +204,7 @@ func TestApprovalIsBoundToOneCallOnce(t *testing.T) {
 func TestApprovalIsBoundToItsCaller(t *testing.T) {
 	o := openOffice(t, bridge.Options{Confirm: bridge.ConfirmWrites, ForwardHeaders: map[string]string{"X-Key": "X-Key"}})
 	as := func(key string) visitor {
-		return o.visitByHand(doorway{true, newHTTP.revision, http.Header{"X-Key": {key}}})
+		return o.visitByHand(doorway{http: true, revision: newHTTP.revision, header: http.Header{"X-Key": {key}}})
 	}
 	o.has(as("").reply("accept", "add_note", `{}`, o.visitByHand(newStdio).ask("add_note", `{}`)), "asked")
 	state := as("the-key-of-ann").ask("add_note", `{}`)

@@ -33,6 +33,8 @@ type doorway struct {
 	http     bool
 	revision string
 	header   http.Header
+	// client is the name in clientInfo, if that matters.
+	client string
 }
 
 var (
@@ -181,7 +183,7 @@ func (o *office) visit(way doorway, options *mcp.ClientOptions) visitor {
 		o.must(err)
 		to = &mcp.IOTransport{Reader: fromServer, Writer: toServer}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "visitor"}, options).Connect(o.t.Context(), to, &mcp.ClientSessionOptions{ProtocolVersion: way.revision})
+	session, err := mcp.NewClient(&mcp.Implementation{Name: cmp.Or(way.client, "visitor")}, options).Connect(o.t.Context(), to, &mcp.ClientSessionOptions{ProtocolVersion: way.revision})
 	o.must(err)
 	o.t.Cleanup(func() { _ = session.Close() })
 	return visitor{session, o.t}

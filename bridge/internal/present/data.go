@@ -59,8 +59,11 @@ func (o *outcome) placeData() {
 
 // isFileToSave reports a text file that is too long to be shown whole.
 func (o *outcome) isFileToSave() bool {
-	isLong := !clip.Fits(o.answer.Body, o.call.Caller.Limits.MaxChars)
-	return o.answer.File && o.Files != "" && o.view.Offset == 0 && isLong
+	if !o.answer.File || o.Files == "" || o.view.Offset != 0 {
+		return false
+	}
+	caller := o.call.Caller
+	return !clip.Fits(o.answer.Body, caller.Limits.MaxChars) || caller.Client.Room.Load(o.answer.Body) > 1
 }
 
 // isViewable reports an image or audio that a model can take in as it is.

@@ -17,11 +17,15 @@ const minMessage = 40
 const textSoFar = "\nText so far:\n"
 
 // failed words the error, and keeps what had arrived before it.
-func (o *outcome) failed() call.Result {
-	limit := o.call.Caller.Limits.MaxChars
-	result := call.Result{Text: o.errorText(limit), IsError: true, Err: o.failure}
+func (o *outcome) failed(limit int) call.Result {
+	// A long message must leave room for the remarks, and for the way to the rest.
+	reserved := min(o.lengthOfNotes(isRemark), limit/3)
+	if o.answer.Body != "" {
+		reserved += min(minHeld, limit/3)
+	}
+	result := call.Result{Text: o.errorText(limit - reserved), IsError: true, Err: o.failure}
 	if o.answer.Body == "" {
-		result.Notes = o.notes(limit - utf8.RuneCountInString(result.Text) - 1)
+		result.Notes = o.notes(limit - utf8.RuneCountInString(result.Text))
 		return result
 	}
 	if o.answer.Parts != nil {

@@ -36,15 +36,15 @@ type outcome struct {
 	refetch map[string]string
 	// defaults holds the fields that are shown because the view names none.
 	defaults string
+	// heldTexts has the id of each long note or message, so that a second cut does
+	// not hold it again.
+	heldTexts map[string]string
 }
 
 // Result returns what the model is given for a call.
 func (p Presenter) Result(c *call.Call, answer *call.Answer, err error) call.Result {
 	o := p.prepare(c, answer, err)
-	if o.failure != nil {
-		return o.failed()
-	}
-	return o.fit(c.Caller.Limits.MaxChars)
+	return o.fitRoom(c.Caller.Client.RoomFor(o.failure != nil))
 }
 
 func (p Presenter) newOutcome(c *call.Call, answer *call.Answer, err error) *outcome {
