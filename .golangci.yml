@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [external, real]
+  build-tags: [external, real, clients]
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
   enable:

@@ -5,7 +5,7 @@ LINT_VERSION := v2.15.0
 LINT := $(LOGOS_TEST_CACHE)/bin/golangci-lint
 EXTERNAL := go test -tags external -count 1 -timeout 60m
 
-.PHONY: all help build test lint generate checkgenerate dist external real corpus search-eval conformance bench soak
+.PHONY: all help build test lint generate checkgenerate dist external real clients corpus search-eval conformance bench soak
 
 all: test lint ## Test and lint
 
@@ -22,7 +22,7 @@ lint: ## Run golangci-lint and go vet
 	$(LINT) version --short 2>/dev/null | grep -qx $(LINT_VERSION:v%=%) || \
 		GOBIN=$(LOGOS_TEST_CACHE)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	$(LINT) run ./...
-	go vet -tags external,real ./...
+	go vet -tags external,real,clients ./...
 
 generate: ## Regenerate gen/ and the tool reference from api/
 	go generate ./...
@@ -41,6 +41,10 @@ external: ## Run a quick sample of the tests that need outside documents and pro
 real: ## Do everyday tasks on Gitea and Kubernetes; needs Linux and micromamba
 	tests/install.sh gitea kubernetes
 	go test -tags real -count 1 -timeout 20m -v $(TESTFLAGS) ./tests/real
+
+clients: ## Check what Claude Code, Codex and Gemini CLI show a model; needs Linux and Node.js
+	tests/install.sh clients
+	go test -tags clients -count 1 -timeout 20m -v $(TESTFLAGS) ./tests/clients
 
 corpus: ## Serve and call every real document
 	tests/install.sh documents

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the tests behind the "external" and "real" tags need, each by name:
+# Installs what the tests behind the "external", "real" and "clients" tags need, each by name:
 #   tests/install.sh documents inspector
 set -euo pipefail
 cache=${LOGOS_TEST_CACHE:?run this through make}
@@ -43,6 +43,7 @@ for name; do
 		conda_install node24 nodejs=24
 		PATH=$cache/node24/bin:$PATH npm_install conformance @modelcontextprotocol/conformance@0.2.0-alpha.12
 		;;
+	clients) npm_install clients @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 ;;
 	gitea) conda_install gitea gitea=1.25.5 ;;
 	kubernetes) conda_install kubernetes kubernetes-server=1.34.3 etcd=3.4.16 ;;
 	nginx)
