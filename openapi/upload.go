@@ -40,7 +40,7 @@ func (m *media) joinTo(plain *schema.Schema) *schema.Schema {
 // joinField requires a field only if both forms do.
 func (m *media) joinField(field *schema.Property) {
 	part := m.value.Property(field.Name)
-	field.Required = field.Required && part != nil && part.Required
+	isOnlyForJSON := field.Required && (part == nil || !part.Required)
 	e := m.Encodings[field.Name]
 	switch {
 	case part == nil:
@@ -48,9 +48,21 @@ func (m *media) joinField(field *schema.Property) {
 	case e.File && isFile(field.Schema):
 		field.Schema = part.Schema
 	case e.File: // In JSON it is a link or base64, so a bare string stays that.
-		field.Schema, e.Mixed = either(field.Schema.Load(), part.Schema), true
+		field.Schema, e.Mixed = either(field.Schema.Load(), fileObjects(part.Schema)), true
+	}
+	if isOnlyForJSON {
+		field.Schema, field.Required = noted(field.Schema, "Required without a file."), false
 	}
 	m.Encodings[field.Name] = e
+}
+
+// fileObjects is the schema of a part's files, without their short form as a string.
+func fileObjects(part *schema.Schema) *schema.Schema {
+	file := &schema.Schema{Types: []string{"object"}, Description: "File: " + fileObject}
+	if part.Items == nil {
+		return file
+	}
+	return &schema.Schema{Types: []string{"array"}, Items: file}
 }
 
 // implyUpload adds multipart for a body that has a binary field, which its own

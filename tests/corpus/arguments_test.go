@@ -97,7 +97,10 @@ func (v inventor) object(s map[string]gjson.Result, fields map[string]any, depth
 	for _, name := range s["required"].Array() {
 		names = append(names, name.Str)
 	}
-	for name := range s["properties"].ForEach {
+	for name, property := range s["properties"].ForEach {
+		if strings.HasPrefix(property.Get("description").Str, "In place of the fields") {
+			continue
+		}
 		if depth < v.optional && !slices.Contains([]string{"_fields", "_offset", "_content_type"}, name.Str) || len(names) < int(s["minProperties"].Int()) {
 			names = append(names, name.Str)
 		}

@@ -34,6 +34,10 @@ func notJSON(t *catalog.Tool) bool {
 	return t.Detail().Body != nil && t.Detail().Body.Format != catalog.JSON
 }
 
+func hasUpload(t *catalog.Tool) bool {
+	return t.Detail().Body.OfType("multipart/form-data") != nil
+}
+
 func summarised(t *catalog.Tool) bool {
 	return strings.Contains(string(t.Detail().Input), "Keys: ") || len(t.Shapes().Input) > 8<<10
 }
@@ -59,6 +63,8 @@ var reasons = []reason{
 	because("the validator does not read this style or media type",
 		`invalid serialization method|unsupported content type|unsupported schema of request body|non primitive type|not implemented|validator panicked`, always),
 	because("the validator reads a form, file or text body otherwise", `request body has an error`, notJSON),
+	because("left to the API: which of a body's fields go together, or how many", `part \S+: undefined|property ".*" is missing`, hasUpload),
+	because("a write's filter is empty, and would not be sent", `would not narrow`, always),
 	because("the validator reads a structured parameter otherwise, or it is empty", `^parameter |a path value cannot be empty`, structured),
 	because("the path holds a query, a # or adjoining variables", `in path has an error|does not fit`, oddPath),
 	because("left to the API: oneOf, not and discriminators", `more than one oneOf|oneOf failed|'oneOf' failed|discriminator|Doesn't match schema "not"|'not' failed`, always),

@@ -26,6 +26,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 // A recorder answers every request in memory, and keeps the last.
@@ -91,6 +92,10 @@ func callAll(t *testing.T, name string, counts *tally) {
 			arguments, _ := json.Marshal(v.value(schema, 0))
 			api.request = nil
 			result := b.Call(t.Context(), tool.Name, arguments)
+			// A made-up {} inside a write's parameter is refused as an empty filter.
+			if strings.Contains(result.Text, "would not narrow") && strings.Contains(result.Text, "_unchecked") {
+				result = b.Call(t.Context(), tool.Name, tree.Raw(string(arguments)).Set("_unchecked", tree.Raw("true")).JSON())
+			}
 			if api.request == nil && !fits(definition, arguments) {
 				counts.add("calls not made: no valid arguments were found", 1, "")
 				continue

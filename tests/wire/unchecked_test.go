@@ -79,6 +79,7 @@ func TestUncheckedWaivesTheDocument(t *testing.T) {
 		"parameter":        {op: query, args: `{"q":1}`, target: "/x?q=1"},
 		"missing":          {op: query, args: `{"_fields":"ok"}`, target: "/x"},
 		"path type":        {route: "GET /x/{id}", op: params("name: id, in: path, schema: {type: integer}"), args: `{"id":"a/b"}`, target: "/x/a%2Fb"},
+		"empty items":      {route: "DELETE /x", op: params("name: f, in: query"), args: `{"f":[{}]}`, target: "/x?f=%7B%7D"},
 		"a sent filter":    {route: "DELETE /x", op: params("name: f, in: query, content: {application/json: {}}"), args: `{"f":[]}`, target: "/x?f=%5B%5D"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -132,6 +133,7 @@ func TestWhatUncheckedNeverWaives(t *testing.T) {
 		"inside a body":      {route: "POST /x", args: `{"body":{"_method":"DELETE"}}`, refused: override},
 		"in another type":    post(jsonType, "schema: {type: object}", `{"body":{"_method":"DELETE"},"_content_type":"`+formType+`"}`, "").refusing(override),
 		"a declared one":     {op: params("name: X-HTTP-Method-Override, in: header, schema: {enum: [GET]}"), args: `{"X-HTTP-Method-Override":"DELETE"}`, refused: "must be"},
+		"a dropped part":     {route: "DELETE /x", op: params("name: f, in: query"), args: `{"f":{"a":1,"ids":[]}}`, refused: "would not narrow"},
 		"a dropped filter":   {route: "DELETE /x", op: params("name: ids, in: query"), args: `{"ids":[]}`, refused: "would not narrow"},
 	} {
 		t.Run(name, func(t *testing.T) {

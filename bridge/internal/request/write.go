@@ -31,7 +31,11 @@ func isSentEmpty(v Value) bool {
 	if catalog.FormatOf(v.MediaType) == catalog.JSON {
 		return true
 	}
-	return v.Style != "" && v.Style != "deepObject" && flatten(v.JSON) == nil && !isUndefined(v)
+	if v.Style == "" || v.Style == "deepObject" || isUndefined(v) {
+		return false
+	}
+	// A list's items are written as JSON, while an exploded object drops an empty list.
+	return v.JSON.IsArray() || flatten(v.JSON) == nil
 }
 
 // isEmptyFilter reports a parameter, or a part of one, that says nothing.
