@@ -30,7 +30,7 @@ func (in *input) readBody(c *compiler, requestBody *tree.Node) []argument {
 	if in.forms == nil {
 		return nil
 	}
-	s := in.chooseForm(c)
+	s := in.chooseForm()
 	in.body.Required = node.Get("required").True()
 	if s.Closed && s.Fields() == nil && !in.body.Required { // it could only be empty
 		in.body, in.forms = nil, nil
@@ -66,7 +66,7 @@ func (in *input) wholeBody(s *schema.Schema, description string) argument {
 
 // chooseForm sets the body, with the other forms that a call may choose, and
 // returns the schema of its value.
-func (in *input) chooseForm(c *compiler) *schema.Schema {
+func (in *input) chooseForm() *schema.Schema {
 	first := best(in.forms)
 	upload := in.uploadBeside(first)
 	if upload != nil {
@@ -74,7 +74,7 @@ func (in *input) chooseForm(c *compiler) *schema.Schema {
 	}
 	for _, m := range in.forms {
 		if m == first || m.Format == catalog.Form || m.Format == catalog.Multipart {
-			m.value = m.readValue(c)
+			m.value = m.readValue()
 		}
 	}
 	s := first.value
@@ -132,7 +132,7 @@ func (in *input) takeFileTypes() {
 
 // readValue returns the schema of what a call gives for this form, and records
 // how its fields are written.
-func (m *media) readValue(c *compiler) *schema.Schema {
+func (m *media) readValue() *schema.Schema {
 	switch m.Format {
 	case catalog.Binary:
 		return fileSchema(m.schema)

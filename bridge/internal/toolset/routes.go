@@ -3,12 +3,9 @@ package toolset
 import (
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/logosmcp/logos-mcp/bridge/call"
-	"github.com/logosmcp/logos-mcp/bridge/internal/request"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
@@ -21,10 +18,11 @@ type route struct {
 	path string
 	// tool is nil for a route that was removed from the document.
 	tool *catalog.Tool
-	// start and end are the text around the variables, in lower case. They spare
-	// most routes the cost of their shape.
-	start, end string
-	shape      func() shape
+	// outline is the plain path with a hole for each variable, and literals the
+	// text around the holes, in lower case.
+	outline  string
+	literals []string
+	shape    func() shape
 }
 
 // A shape is what it takes to hold a path against a route.
@@ -35,12 +33,12 @@ type shape struct {
 	spanning map[int]*jsonschema.Pattern
 }
 
+const hole = "\x00"
+
 func newRoute(template string, tool *catalog.Tool) *route {
 	path, _ := catalog.SplitPath(template)
-	start, _, _ := strings.Cut(path, "{")
-	end := path[strings.LastIndexByte(path, '}')+1:]
-	r := &route{path: path, tool: tool, start: strings.ToLower(plainPath(start))}
-	r.end = strings.ToLower(strings.TrimPrefix(plainPath(end), "/"))
+	outline := plainPath(catalog.Expand(path, func(string) string { return hole }))
+	r := &route{path: path, tool: tool, outline: outline, literals: strings.Split(strings.ToLower(outline), hole)}
 	r.shape = sync.OnceValue(r.newShape)
 	return r
 }
@@ -73,9 +71,7 @@ func plainPath(escaped string) string {
 }
 
 func (r *route) newShape() shape {
-	const hole = "\x00"
-	outline := plainPath(catalog.Expand(r.path, func(string) string { return hole }))
-	expression := regexp.QuoteMeta(outline)
+	expression := regexp.QuoteMeta(r.outline)
 	spanning := map[int]*jsonschema.Pattern{}
 	for i, variable := range catalog.Variables(r.path) {
 		pattern, spans := r.spans(variable)
@@ -102,6 +98,15 @@ func (r *route) spans(variable string) (*jsonschema.Pattern, bool) {
 		return jsonschema.Parse(source.JSON()).Pattern, true
 	}
 	return nil, false
+}
+
+// resembles spares nearly every route the cost of its shape.
+func (r *route) resembles(lower string) bool {
+	rest, ok := strings.CutPrefix(lower, r.literals[0])
+	for i := 1; ok && i < len(r.literals); i++ {
+		_, rest, ok = strings.Cut(rest, r.literals[i])
+	}
+	return ok
 }
 
 func (r *route) matches(path string) bool {
@@ -131,61 +136,13 @@ func (r *route) weight(countPatterns bool) int {
 
 // takesOver reports whether a path that fits both routes could be served by the other.
 func (r *route) takesOver(own *route, isWaived bool) bool {
-	if len(r.start) != len(own.start) { // Routers prefer the longer literal start.
-		return len(r.start) > len(own.start)
+	start, ownStart := len(r.literals[0]), len(own.literals[0])
+	if start != ownStart { // Routers prefer the longer literal start.
+		return start > ownStart
 	}
 	spans, ownSpans := len(r.shape().spanning) > 0, len(own.shape().spanning) > 0
 	if spans != ownSpans {
 		return ownSpans
 	}
 	return r.weight(true) > own.weight(!isWaived) || isWaived && r.weight(true) == own.weight(false)
-}
-
-// checkRoute refuses path values that would make a request another operation's,
-// and so pass by its filter, guards and approval.
-func (s *Toolset) checkRoute(c *call.Call) error {
-	name, isWaived := strayingValue(c)
-	if name == "" {
-		return nil
-	}
-	path := plainPath(request.ExpandPath(c.Tool.Path, c.Values))
-	lower := strings.ToLower(path)
-	isLeftOut := !c.Values.Get(name).Exists()
-	own := newRoute(c.Tool.Path, c.Tool)
-	for _, other := range s.routes()[c.Tool.Method] {
-		if other.path == own.path || !strings.HasPrefix(lower, other.start) || !strings.HasSuffix(lower, other.end) || !other.matches(path) {
-			continue
-		}
-		isServed := other.tool != nil && s.Serves(other.tool.Name)
-		switch {
-		case isLeftOut && isServed && !hasRules(other.tool), !isLeftOut && !other.takesOver(own, isWaived):
-		case isServed:
-			return call.Invalid.Errorf("nothing was sent: %s would make this a call of %s", name, other.tool.Name)
-		default:
-			return call.Invalid.Errorf("nothing was sent: %s would lead to another route of the API, which is not served here", name)
-		}
-	}
-	return nil
-}
-
-func hasRules(t *catalog.Tool) bool {
-	return !t.ReadOnly || slices.ContainsFunc(t.Detail().Args, func(a catalog.Arg) bool { return a.Guard != nil })
-}
-
-// strayingValue names a path argument that could lead off the tool's route: one
-// that spans segments, was not checked, or is left out.
-func strayingValue(c *call.Call) (name string, isWaived bool) {
-	for _, arg := range c.Tool.Detail().Args {
-		if arg.In != catalog.Path {
-			continue
-		}
-		i := slices.IndexFunc(c.Values, func(v request.Value) bool { return v.Name == arg.Name })
-		if i >= 0 && c.Values[i].Waived {
-			return arg.Name, true
-		}
-		if i < 0 || arg.Slashes && (c.Values[i].JSON.IsArray() || strings.Contains(c.Values[i].JSON.Str, "/")) {
-			name = arg.Name
-		}
-	}
-	return name, false
 }

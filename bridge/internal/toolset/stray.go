@@ -1,0 +1,61 @@
+package toolset
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/request"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
+
+// checkRoute refuses path values that would make a request another operation's,
+// and so pass by its filter, guards and approval.
+func (s *Toolset) checkRoute(c *call.Call) error {
+	name, isWaived := strayingValue(c)
+	if name == "" {
+		return nil
+	}
+	path := plainPath(request.ExpandPath(c.Tool.Path, c.Values))
+	lower := strings.ToLower(path)
+	isLeftOut := !c.Values.Get(name).Exists()
+	own := newRoute(c.Tool.Path, c.Tool)
+	for _, other := range s.routes()[c.Tool.Method] {
+		if other.path == own.path || !other.resembles(lower) || !other.matches(path) {
+			continue
+		}
+		if !isLeftOut && !other.takesOver(own, isWaived) {
+			continue
+		}
+		if other.tool == nil || !s.Serves(other.tool.Name) {
+			return call.Invalid.Errorf("nothing was sent: %s would lead to another route of the API, which is not served here", name)
+		}
+		// Leaving a segment out may reach a read that the caller could make anyway.
+		if !isLeftOut || hasRules(other.tool) {
+			return call.Invalid.Errorf("nothing was sent: %s would make this a call of %s", name, other.tool.Name)
+		}
+	}
+	return nil
+}
+
+func hasRules(t *catalog.Tool) bool {
+	return !t.ReadOnly || slices.ContainsFunc(t.Detail().Args, func(a catalog.Arg) bool { return a.Guard != nil })
+}
+
+// strayingValue names a path argument that could lead off the tool's route: one
+// that spans segments, was not checked, or is left out.
+func strayingValue(c *call.Call) (name string, isWaived bool) {
+	for _, arg := range c.Tool.Detail().Args {
+		if arg.In != catalog.Path {
+			continue
+		}
+		i := slices.IndexFunc(c.Values, func(v request.Value) bool { return v.Name == arg.Name })
+		if i >= 0 && c.Values[i].Waived {
+			return arg.Name, true
+		}
+		if i < 0 || arg.Slashes && (c.Values[i].JSON.IsArray() || strings.Contains(c.Values[i].JSON.Str, "/")) {
+			name = arg.Name
+		}
+	}
+	return name, false
+}
