@@ -116,8 +116,9 @@ func (c *call) checkBody(chosen content, mediaType string, value *tree.Node) *tr
 	format := catalog.FormatOf(mediaType)
 	form := c.tool.Detail().Body.OfType(mediaType)
 	leniency := validate.Leniency{
-		Mend:    format != catalog.JSON && format != catalog.JSONLines,
-		Partial: form != nil && form.Partial && value.Kind() == tree.Object,
+		Mend:        format != catalog.JSON && format != catalog.JSONLines,
+		MendUntyped: true,
+		Partial:     form != nil && form.Partial && value.Kind() == tree.Object,
 	}
 	if leniency.Partial && !chosen.shape.Resolve().Allows("object") {
 		return value

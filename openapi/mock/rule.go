@@ -30,7 +30,7 @@ func newRule(schemas *schema.Converter, node *tree.Node) rule {
 func (r rule) best(readings []*tree.Node, label string) (*tree.Node, []validate.Problem) {
 	var first []validate.Problem
 	for _, reading := range readings {
-		mended, problems := r.check.Mend(string(reading.JSON()), label)
+		mended, problems := r.check.Run(string(reading.JSON()), label, validate.Leniency{Mend: true, MendUntyped: true})
 		if problems == nil {
 			return tree.Raw(mended), nil
 		}

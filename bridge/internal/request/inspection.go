@@ -214,7 +214,7 @@ func (in *inspection) mend(v *Value, schema *validate.Schema) ([]validate.Proble
 // leniency lets a patch hold null and lack keys, and a multipart field hold a
 // file. A guard may rely on the document's types, so its argument keeps them.
 func (in *inspection) leniency(v Value) validate.Leniency {
-	leniency := validate.Leniency{Mend: true}
+	leniency := validate.Leniency{Mend: true, MendUntyped: true}
 	if in.Body == nil || v.Guard != nil || v.In != catalog.BodyField && v.In != catalog.WholeBody {
 		return leniency
 	}

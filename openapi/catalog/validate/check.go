@@ -37,6 +37,9 @@ func (s *Schema) Mend(value, path string) (string, []Problem) {
 type Leniency struct {
 	// Mend unwraps values as the method Mend does.
 	Mend bool
+	// MendUntyped also unwraps an object or array that a schema describes without
+	// naming a type, although the string is valid there.
+	MendUntyped bool
 	// Partial requires no key and allows null, as a merge patch does.
 	Partial bool
 	// Accepts, if set, reports values that fit any schema.
@@ -84,7 +87,7 @@ func (c *checker) value(s *jsonschema.Schema, v gjson.Result, path string) strin
 	if s.Ref != nil && c.fuel > 0 && c.depth < maxDepth {
 		v = gjson.Parse(c.value(s.Ref, v, path))
 	}
-	if c.Mend && s.Types == nil {
+	if c.Mend && c.MendUntyped && s.Types == nil {
 		v = unwrapDescribed(s, v)
 	}
 	if !allows(s, v) {
