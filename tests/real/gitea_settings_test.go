@@ -3,6 +3,8 @@
 package real
 
 import (
+	"crypto/rand"
+	"fmt"
 	"testing"
 
 	"github.com/logosmcp/logos-mcp/tests/real/servers"
@@ -26,4 +28,14 @@ func TestGiteaTurnOffOneSetting(t *testing.T) {
 	openGitea(t).Write("repo_edit", inRepository(repository, session.Arguments{"has_wiki": false}))
 
 	expectEqual(t, "settings", repository.Get(t, "").Get("[has_wiki,has_issues,private]").Raw, `[false,true,true]`)
+}
+
+// Every field of this body is optional, yet Gitea refuses a request without one.
+func TestGiteaAddACollaborator(t *testing.T) {
+	repository := gitea.NewRepository(t)
+	gitea.Post(t, "/admin/users", fmt.Sprintf(`{"username": "guest", "email": "guest@example.com", "password": %q}`, rand.Text()))
+
+	openGitea(t).Write("repo_add_collaborator", inRepository(repository, session.Arguments{"collaborator": "guest"}))
+
+	expectEqual(t, "collaborators", repository.Get(t, "/collaborators").Get("#.login").Raw, `["guest"]`)
 }

@@ -60,3 +60,7 @@ func expectFilterRefused(t *testing.T, filter string) {
 func TestKubernetesADeleteWithAnEmptyListAsFilterIsRefused(t *testing.T) {
 	expectFilterRefused(t, `[]`)
 }
+
+func TestKubernetesADeleteWithAnEmptyStringAsFilterIsRefused(t *testing.T) {
+	expectFilterRefused(t, `""`)
+}

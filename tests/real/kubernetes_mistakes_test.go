@@ -25,6 +25,23 @@ func TestKubernetesAMisspeltFieldShowsTheWarning(t *testing.T) {
 	})
 }
 
+func TestKubernetesAMisspeltArgumentIsRefusedUnlessUnchecked(t *testing.T) {
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		arguments := session.Arguments{
+			"namespace": namespace.Name,
+			"metadata":  json.RawMessage(`{"name": "settings"}`),
+			"imutable":  true,
+		}
+
+		expectError(t, bridge.TryWrite(createConfigMap, arguments), "imutable", "immutable", "_unchecked")
+		expectEqual(t, "it exists after the refusal", namespace.Core.Exists(t, "/configmaps/settings"), false)
+
+		arguments["_unchecked"] = true
+		expectMention(t, bridge.Write(createConfigMap, arguments), "unknown field", "imutable")
+		expectEqual(t, "it exists", namespace.Core.Exists(t, "/configmaps/settings"), true)
+	})
+}
+
 func TestKubernetesTheServersRefusalIsPassedOn(t *testing.T) {
 	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
 		result := bridge.TryWrite(createConfigMap, session.Arguments{"namespace": namespace.Name, "metadata": json.RawMessage(`{"name": "Not_Valid"}`)})
