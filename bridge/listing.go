@@ -112,7 +112,7 @@ func (p *pipeline) Instructions() string {
 	if p.tools.Searched {
 		text += " Find a tool with search_tools, then use call_read or call_write."
 	}
-	return text + " Reads take _fields (comma-separated dotted paths to keep) and _offset (to resume a cut answer)."
+	return text + " Any tool takes _fields: comma-separated paths to keep (items.id) or to drop (-**.*_url). A read's _offset resumes a cut answer."
 }
 
 func (p *pipeline) Has(name string) bool      { return p.own.Get(name) != nil || p.tools.Named(name) != nil }

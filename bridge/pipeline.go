@@ -73,7 +73,7 @@ func (b *Bridge) newPipeline(tools *toolset.Toolset) *pipeline {
 	prepare := call.Chain([]call.Stage{tools.Find, tools.Check, tools.Build}, sendNothing)
 	p.previewer = preview.Previewer{API: tools.API, Prepare: prepare, Compounds: compounds, Serves: tools.Serves}
 	guard := approve.Guard{Needed: o.Confirm.covers, Previewer: p.previewer}
-	scripts := &script.Runner{Enter: p.enter, Lookup: tools.Lookup, Whole: p.presenter.Whole, Allow: guard.AllowInScript, Slots: b.scriptSlots}
+	scripts := &script.Runner{Enter: p.enter, Lookup: tools.Lookup, Whole: p.presenter.Whole, Allow: guard.AllowInScript, Slots: b.scriptSlots, Schemes: tools.Catalog.Schemes}
 	p.addOwnTools(o, b.held, scripts)
 
 	sender := operation.Sender{API: tools.API, UserAgent: o.Name + "/" + o.Version}

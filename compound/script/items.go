@@ -19,8 +19,8 @@ type walks struct {
 type walk struct {
 	*paging.Walk
 	next json.RawMessage
-	// view is the first page's, and applies to the items of all.
-	view call.View
+	// fields is the first page's _fields, and applies to the items of all.
+	fields string
 }
 
 // take returns nil before the first page.
@@ -55,7 +55,8 @@ func (r *run) nextPage(ctx context.Context, c *call.Call, id int) (*call.Answer,
 		return nil, errors.New("a page is incomplete, so items cannot reach the end; call gives what arrived")
 	}
 	if w == nil {
-		w = &walk{Walk: paging.NewWalk(c.Tool), view: call.View{Fields: c.View.Fields}}
+		w = &walk{Walk: paging.NewWalk(c.Tool), fields: c.View.Fields}
+		w.Credentials = paging.Credentials(r.Schemes)
 	}
 	items, next, err := w.Step(c.Page(answer))
 	if err != nil {
@@ -65,6 +66,6 @@ func (r *run) nextPage(ctx context.Context, c *call.Call, id int) (*call.Answer,
 		w.next = next
 		r.walks.keep(id, w)
 	}
-	c.View.Fields = w.view.Fields
+	c.View.Fields = w.fields
 	return &call.Answer{Form: call.JSON, Body: items.String(), Next: next, Notes: answer.Notes}, nil
 }

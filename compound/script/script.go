@@ -42,6 +42,8 @@ type Runner struct {
 	// Allow refuses a write that a script may never make.
 	Allow func(*catalog.Tool) error
 	Slots Slots
+	// Schemes says which parameters of a link are credentials.
+	Schemes []catalog.Scheme
 }
 
 // A Script is source with what it is given and allowed.

@@ -321,6 +321,7 @@ func TestItemsYieldsEveryItemOfEveryPage(t *testing.T) {
 	equal(t, "first", s.read(`for await (const issue of items("list")) return issue`).first, `{"id":0,"key":"[masked]"}`)
 	equal(t, "sent", s.sent(), "GET /issues")
 	equal(t, "all", s.read(`return items("list", {_fields: "id"})`).first, `[{"id":0},{"id":1},{"id":2},{"id":3},{"id":4}]`)
+	says(t, s.read(`return (await call("list")).length`), false, "list has more pages than call gave")
 }
 
 func TestAScriptThatWritesReadsAllPagesFirst(t *testing.T) {

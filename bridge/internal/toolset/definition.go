@@ -139,9 +139,6 @@ func (s *Toolset) define(t *catalog.Tool, input json.RawMessage) *mcp.Tool {
 		InputSchema: input,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, DestructiveHint: new(t.Destructive), IdempotentHint: t.Idempotent},
 	}
-	if detail.Fields != "" && detail.Fields != "*" && t.ReadOnly {
-		definition.Description += ` Shows ` + detail.Fields + `; _fields "*" shows all.`
-	}
 	s.DescribeResults(definition)
 	if s.Structured {
 		definition.OutputSchema = looseSchema(t.Shapes().Output)
