@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,7 +16,7 @@ import (
 // admit finds a call's tool, and refuses what this script may not do.
 func (r *run) admit(message sandbox.Message) request {
 	req := request{Message: message}
-	req.tool, req.err = r.Lookup(message.Name)
+	req.tool, req.err = r.Lookup(cmp.Or(r.script.Aliases[message.Name], message.Name))
 	if req.err == nil {
 		req.err = r.refusal(req)
 	}

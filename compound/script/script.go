@@ -54,13 +54,16 @@ type Script struct {
 	// Tools names the writes that it may call. A saved script's also names its reads.
 	Tools []string
 	Saved bool
+	// Aliases maps the names that a saved script uses to those that are served.
+	Aliases map[string]string
 }
 
 // HandleSaved runs a compound that has a script.
 func (r Runner) HandleSaved(ctx context.Context, c *call.Call) (*call.Answer, error) {
-	script := Script{Source: c.Tool.Script, Args: withoutView(c.Arguments), Saved: true}
+	script := Script{Source: c.Tool.Script, Args: withoutView(c.Arguments), Saved: true, Aliases: map[string]string{}}
 	for _, part := range c.Tool.Parts {
 		script.Tools = append(script.Tools, part.Tool)
+		script.Aliases[part.Key] = part.Tool
 	}
 	return r.Run(ctx, c, script)
 }

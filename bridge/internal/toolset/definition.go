@@ -48,7 +48,7 @@ func (s *Toolset) Input(t *catalog.Tool) json.RawMessage { return s.prepared(t).
 
 func (s *Toolset) prepared(t *catalog.Tool) *prepared {
 	entry := s.tools[t.Name]
-	entry.once.Do(func() { entry.prepared = s.prepare(t) })
+	entry.once.Do(func() { entry.prepared = entry.owner.prepare(t) })
 	return &entry.prepared
 }
 

@@ -53,6 +53,7 @@ type Toolset struct {
 
 type tool struct {
 	*catalog.Tool
+	owner  *Toolset
 	served bool
 
 	once     sync.Once
@@ -71,7 +72,7 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 	s := &Toolset{Config: config, Catalog: cat, Served: served, tools: make(map[string]*tool, len(cat.Tools))}
 	s.routes = sync.OnceValue(s.newRouteTable)
 	for _, t := range cat.Tools {
-		s.tools[t.Name] = &tool{Tool: t}
+		s.tools[t.Name] = &tool{Tool: t, owner: s}
 	}
 	for _, t := range served {
 		s.tools[t.Name].served = true
@@ -82,12 +83,16 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 	if len(served) == 0 {
 		s.Logger.Warn("the document has no operations to serve")
 	}
-	if config.Search != nil {
-		s.Searched = *config.Search
+	s.chooseMode()
+	return s, nil
+}
+
+func (s *Toolset) chooseMode() {
+	if s.Search != nil {
+		s.Searched = *s.Search
 	} else {
 		s.Searched = s.isTooLargeToList()
 	}
-	return s, nil
 }
 
 func (s *Toolset) isTooLargeToList() bool {
