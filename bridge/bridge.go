@@ -10,8 +10,10 @@ package bridge
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,10 +27,12 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// A Bridge is an MCP server for one API. It is safe for concurrent use.
+// A Bridge is an MCP server for one API, or for several mounts. It is safe for concurrent use.
 type Bridge struct {
-	options Options
-	server  *server.Server
+	options   Options
+	server    *server.Server
+	unmounted []Mount
+	reloading sync.Mutex
 	// These outlive a reload. The log is nil unless the options name one.
 	audit       *audit.Log
 	held        *held.Store
@@ -43,22 +47,40 @@ type Error = call.Error
 
 // New returns a bridge for the catalog. It does not contact the API.
 func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
+	b, err := newBridge(options)
+	if err != nil {
+		return nil, err
+	}
+	only := api{Mount: Mount{Catalog: cat, Options: b.options}}
+	if err := only.connect(nil); err != nil {
+		return nil, err
+	}
+	return b.start([]api{only})
+}
+
+func newBridge(options Options) (*Bridge, error) {
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
 	b := &Bridge{options: options, scriptSlots: script.NewSlots()}
 	b.held = held.NewStore(b.announceReader)
-	tools, err := b.newToolset(cat, nil)
-	if err != nil {
-		return nil, err
-	}
+	return b, nil
+}
+
+func (b *Bridge) start(apis []api) (*Bridge, error) {
+	options := &b.options
 	if options.Audit != "" {
+		var err error
 		b.audit, err = audit.Open(options.Audit)
 		if err != nil {
 			return nil, err
 		}
 	}
-	b.server = server.New(b.newPipeline(tools), server.Config{
+	p, err := b.newPipeline(apis)
+	if err != nil {
+		return nil, errors.Join(err, b.audit.Close())
+	}
+	b.server = server.New(p, server.Config{
 		Name:           options.Name,
 		Version:        options.Version,
 		Limits:         options.Limits,
@@ -74,22 +96,16 @@ func New(cat *catalog.Catalog, options Options) (*Bridge, error) {
 
 // Reload serves another catalog and tells clients if the tool list changes.
 // Calls in flight finish on the old one, which also stays if there is an error.
-func (b *Bridge) Reload(cat *catalog.Catalog) error {
-	tools, err := b.newToolset(cat, b.pipeline().tools.API)
-	if err != nil {
-		return err
-	}
-	b.server.Replace(b.newPipeline(tools))
-	return nil
-}
+func (b *Bridge) Reload(cat *catalog.Catalog) error { return b.ReloadMount("", cat) }
 
 // Close releases the audit log and the held answers.
 func (b *Bridge) Close() error {
 	b.held.Clear()
-	if b.audit == nil {
-		return nil
+	problems := []error{b.audit.Close()}
+	for _, a := range b.pipeline().apis {
+		problems = append(problems, a.audit.Close())
 	}
-	return b.audit.Close()
+	return errors.Join(problems...)
 }
 
 // Server returns the MCP server. Tools that are added to it are served beside
@@ -107,9 +123,10 @@ func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Han
 	return transport.Handler(ctx, b.Server(), o)
 }
 
-// BaseURL returns where the API is, or "" if that is not known.
+// BaseURL returns where the API is, or "" if that is not known. With mounts, this
+// and HTTPClient are those of the first.
 func (b *Bridge) BaseURL() string {
-	address, err := b.pipeline().tools.API.Server("")
+	address, err := b.pipeline().apis[0].client.Server("")
 	if err != nil {
 		return ""
 	}
@@ -119,7 +136,7 @@ func (b *Bridge) BaseURL() string {
 // HTTPClient returns a client that adds the credentials to requests for the
 // API's origin, for use with a generated typed client.
 func (b *Bridge) HTTPClient() *http.Client {
-	return &http.Client{Transport: b.pipeline().tools.API, CheckRedirect: catalog.StayOnOrigin, Timeout: b.options.Limits.StreamTimeout}
+	return &http.Client{Transport: b.pipeline().apis[0].client, CheckRedirect: catalog.StayOnOrigin, Timeout: b.options.Limits.StreamTimeout}
 }
 
 // Call runs a tool. Given the context of a hand-written tool, it runs for that

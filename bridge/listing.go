@@ -14,7 +14,6 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/relay"
 	"github.com/logosmcp/logos-mcp/bridge/internal/search"
 	"github.com/logosmcp/logos-mcp/bridge/internal/searchmode"
-	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/compound/script"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -118,4 +117,3 @@ func (p *pipeline) Instructions() string {
 func (p *pipeline) Has(name string) bool      { return p.own.Get(name) != nil || p.tools.Named(name) != nil }
 func (p *pipeline) Catalog() *catalog.Catalog { return p.tools.Catalog }
 func (p *pipeline) Served() []*catalog.Tool   { return p.tools.Served }
-func (p *pipeline) Secrets() secret.List      { return p.tools.API.Secrets }

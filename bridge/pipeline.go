@@ -6,31 +6,28 @@ import (
 	"slices"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
-	"github.com/logosmcp/logos-mcp/bridge/internal/approve"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
-	"github.com/logosmcp/logos-mcp/bridge/internal/job"
-	"github.com/logosmcp/logos-mcp/bridge/internal/operation"
 	"github.com/logosmcp/logos-mcp/bridge/internal/own"
-	"github.com/logosmcp/logos-mcp/bridge/internal/pages"
 	"github.com/logosmcp/logos-mcp/bridge/internal/present"
-	"github.com/logosmcp/logos-mcp/bridge/internal/preview"
 	"github.com/logosmcp/logos-mcp/bridge/internal/rescue"
 	"github.com/logosmcp/logos-mcp/bridge/internal/search"
+	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/bridge/internal/toolset"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
-	"github.com/logosmcp/logos-mcp/compound"
 	"github.com/logosmcp/logos-mcp/compound/script"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
-// A pipeline serves one API. It never changes, so a call that has entered one is
-// safe from a reload.
+// A pipeline serves a server's APIs. It never changes, so a call that has entered
+// one is safe from a reload.
 type pipeline struct {
+	apis []*api
+	// tools lists and finds the tools of them all.
 	tools *toolset.Toolset
 	// door is the one way in, and presenter the one way out.
 	door      call.Handler
 	presenter present.Presenter
-	previewer preview.Previewer
+	scripts   *script.Runner
 
 	own    own.Tools
 	index  func() *search.Index
@@ -41,20 +38,10 @@ type pipeline struct {
 
 func (b *Bridge) pipeline() *pipeline { return b.server.Service().(*pipeline) }
 
-func (b *Bridge) newToolset(cat *catalog.Catalog, earlier *upstream.Client) (*toolset.Toolset, error) {
+func (b *Bridge) toolsetConfig(client *upstream.Client) toolset.Config {
 	o := &b.options
-	api, err := upstream.New(cat, upstream.Config{
-		BaseURL:     o.BaseURL,
-		Credentials: o.Credentials,
-		Headers:     o.Headers,
-		Forwards:    len(o.ForwardHeaders) > 0,
-		HTTP:        o.HTTPClient,
-	}, earlier)
-	if err != nil {
-		return nil, err
-	}
-	return toolset.New(cat, toolset.Config{
-		API:        api,
+	return toolset.Config{
+		API:        client,
 		Filter:     o.Filter,
 		Search:     o.Mode.search(),
 		NoScripts:  o.Scripts == ScriptsOff,
@@ -63,54 +50,73 @@ func (b *Bridge) newToolset(cat *catalog.Catalog, earlier *upstream.Client) (*to
 		Structured: o.Structured,
 		MaxChars:   o.Limits.MaxChars,
 		Logger:     o.Logger,
-	})
-}
-
-func (b *Bridge) newPipeline(tools *toolset.Toolset) *pipeline {
-	o := &b.options
-	p := &pipeline{tools: tools, presenter: present.Presenter{Files: o.Files, Hints: o.Hints, Fields: tools.Catalog.Fields}}
-	compounds := compound.Runner{Enter: p.enter, Tool: tools.Tool}
-	prepare := call.Chain([]call.Stage{tools.Find, tools.Check, tools.Build}, sendNothing)
-	p.previewer = preview.Previewer{API: tools.API, Prepare: prepare, Compounds: compounds, Serves: tools.Serves}
-	guard := approve.Guard{Needed: o.Confirm.covers, Previewer: p.previewer}
-	scripts := &script.Runner{Enter: p.enter, Lookup: tools.Lookup, Whole: p.presenter.Whole, Allow: guard.AllowInScript, Slots: b.scriptSlots, Schemes: tools.Catalog.Schemes}
-	p.addOwnTools(o, b.held, scripts)
-
-	sender := operation.Sender{API: tools.API, UserAgent: o.Name + "/" + o.Version}
-	run := func(ctx context.Context, c *call.Call) (*call.Answer, error) {
-		switch {
-		case c.Tool.Script != "":
-			return scripts.HandleSaved(ctx, c)
-		case c.Tool.Parts != nil:
-			return compounds.Handle(ctx, c)
-		}
-		return sender.Handle(ctx, c)
 	}
-	p.door = call.Chain([]call.Stage{
-		rescue.Stage(o.Logger),
-		p.own.Route,
-		tools.Find,
-		tools.Check,
-		tools.Build,
-		guard.Stage,
-		b.audit.Stage(o.Logger),
-		pages.NewGuide(tools.Catalog.Schemes).Stage,
-		job.Follower{Enter: p.enter, Serves: tools.Serves, Logger: o.Logger}.Stage,
-	}, run)
-	return p
 }
 
-func sendNothing(context.Context, *call.Call) (*call.Answer, error) { return nil, nil }
+// newPipeline takes APIs that are connected, and does not change them.
+func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
+	o := &b.options
+	p := &pipeline{presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
+	for _, a := range apis {
+		p.apis = append(p.apis, &a)
+	}
+	if err := b.addToolsets(p); err != nil {
+		return nil, err
+	}
+	p.scripts = &script.Runner{
+		Enter:   p.enter,
+		Lookup:  p.tools.Lookup,
+		Whole:   p.presenter.Whole,
+		Allow:   func(t *catalog.Tool) error { return p.apiOf(t).guard.AllowInScript(t) },
+		Slots:   b.scriptSlots,
+		Schemes: p.tools.Catalog.Schemes,
+	}
+	p.addOwnTools(o, b.held, p.scripts)
+	for _, a := range p.apis {
+		b.link(a, p)
+	}
+	p.door = call.Chain([]call.Stage{rescue.Stage(o.Logger), p.own.Route, p.tools.Find}, p.enterAPI)
+	return p, nil
+}
+
+func (b *Bridge) addToolsets(p *pipeline) error {
+	only := p.apis[0]
+	if only.Name != "" {
+		return b.addMountedToolsets(p)
+	}
+	var err error
+	only.tools, err = toolset.New(only.Catalog, b.toolsetConfig(only.client))
+	p.tools = only.tools
+	return err
+}
 
 // enter lets a stage hold the door before the chain is complete.
 func (p *pipeline) enter(ctx context.Context, c *call.Call) (*call.Answer, error) {
 	return p.door(ctx, c)
 }
 
+// enterAPI passes a call on to the chain of the API that its tool belongs to.
+func (p *pipeline) enterAPI(ctx context.Context, c *call.Call) (*call.Answer, error) {
+	a := p.apiOf(c.Tool)
+	if a.Name != "" {
+		c.Caller = c.Caller.Within(a.Options.Limits)
+	}
+	return a.chain(ctx, c)
+}
+
+func (p *pipeline) apiOf(t *catalog.Tool) *api {
+	owner := p.tools.Owner(t)
+	return p.apis[slices.IndexFunc(p.apis, func(a *api) bool { return a.tools == owner })]
+}
+
 // Call takes a call in and its result out.
 func (p *pipeline) Call(ctx context.Context, c *call.Call) call.Result {
 	answer, err := p.door(ctx, c)
-	return p.presenter.Result(c, answer, err)
+	presenter := p.presenter
+	if c.Tool != nil {
+		presenter.Fields = p.apiOf(c.Tool).Catalog.Fields
+	}
+	return presenter.Result(c, answer, err)
 }
 
 // Read is Call for a resource.
@@ -120,9 +126,22 @@ func (p *pipeline) Read(ctx context.Context, c *call.Call) call.Result {
 }
 
 func (p *pipeline) preview(ctx context.Context, c *call.Call) (string, error) {
-	text, err := p.previewer.Anew(ctx, c)
+	t, err := p.tools.Lookup(c.Name)
+	if err != nil {
+		return "", p.presenter.Result(c, nil, err).Err
+	}
+	text, err := p.apiOf(t).previewer.Anew(ctx, c)
 	if err != nil {
 		return "", p.presenter.Result(c, nil, err).Err
 	}
 	return text, nil
+}
+
+// Secrets returns those of every API, since a script can carry one's answer to another.
+func (p *pipeline) Secrets() secret.List {
+	secrets := p.apis[0].client.Secrets
+	for _, a := range p.apis[1:] {
+		secrets = secrets.Join(a.client.Secrets)
+	}
+	return secrets
 }

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"sync"
@@ -25,6 +26,11 @@ type Caller struct {
 	Progress func(message string)
 	Approver Approver
 
+	*vault
+}
+
+// A vault holds a caller's secrets.
+type vault struct {
 	mu      sync.Mutex // A compound's parts run at once.
 	secrets secret.List
 }
@@ -58,7 +64,29 @@ const DefaultTimeout = 15 * time.Second
 
 // NewCaller returns a caller from whom the secrets are kept.
 func NewCaller(name string, limits Limits, secrets secret.List) *Caller {
-	return &Caller{Name: name, Limits: limits, secrets: secrets}
+	return &Caller{Name: name, Limits: limits, vault: &vault{secrets: secrets}}
+}
+
+// Within returns the same caller, held also to those of the limits that are set.
+func (c *Caller) Within(limits Limits) *Caller {
+	narrowed := *c
+	if limits.Timeout != 0 {
+		narrowed.Limits.Timeout = min(limits.Timeout, cmp.Or(c.Limits.Timeout, DefaultTimeout))
+	}
+	tighten(&narrowed.Limits.StreamTimeout, limits.StreamTimeout)
+	tighten(&narrowed.Limits.StreamIdle, limits.StreamIdle)
+	tighten(&narrowed.Limits.MaxChars, limits.MaxChars)
+	tighten(&narrowed.Limits.StreamMaxChunks, limits.StreamMaxChunks)
+	tighten(&narrowed.Limits.StreamMaxBytes, limits.StreamMaxBytes)
+	// A stream's text may otherwise be exempt from MaxChars.
+	tighten(&narrowed.Limits.StreamMaxBytes, limits.MaxChars)
+	return &narrowed
+}
+
+func tighten[T int | time.Duration](limit *T, other T) {
+	if other != 0 {
+		*limit = min(*limit, other)
+	}
 }
 
 // Identity tells callers apart. Those who share a token still differ in the

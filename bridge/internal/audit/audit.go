@@ -125,8 +125,11 @@ func (l *Log) write(e *Entry) (*os.File, error) {
 	return l.file, err
 }
 
-// Close closes the file.
+// Close closes the file. A nil Log has none.
 func (l *Log) Close() error {
+	if l == nil {
+		return nil
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.file.Close()

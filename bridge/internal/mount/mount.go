@@ -3,7 +3,6 @@
 package mount
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,7 +46,7 @@ func Catalog(name string, cat *catalog.Catalog, filter catalog.Filter) (*catalog
 	mounted := *cat
 	mounted.Tools, mounted.Prompts = nil, nil
 	for _, t := range cat.Tools {
-		renamed := p.tool(t, cat.Fields)
+		renamed := p.tool(t)
 		renamed.Hidden = !isServed[t]
 		if !renamed.Hidden && len(renamed.Name) > maxToolName {
 			return nil, fmt.Errorf("the name %s is longer than the %d characters that clients take", renamed.Name, maxToolName)
@@ -71,8 +70,7 @@ func (p prefix) name(name string) string {
 	return string(p) + "_" + name
 }
 
-// tool gives the tool its API's default fields too, since a server of several has none.
-func (p prefix) tool(t *catalog.Tool, fields string) *catalog.Tool {
+func (p prefix) tool(t *catalog.Tool) *catalog.Tool {
 	renamed := *t
 	renamed.Name = p.name(t.Name)
 	renamed.AliasOf = p.name(t.AliasOf)
@@ -87,9 +85,6 @@ func (p prefix) tool(t *catalog.Tool, fields string) *catalog.Tool {
 	}
 	renamed.Detail = sync.OnceValue(func() *catalog.Detail {
 		detail := *t.Detail()
-		if t.Parts == nil {
-			detail.Fields = cmp.Or(detail.Fields, fields)
-		}
 		if detail.Poll != nil {
 			poll := *detail.Poll
 			poll.Tool, poll.Cancel = p.name(poll.Tool), p.name(poll.Cancel)

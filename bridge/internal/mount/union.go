@@ -44,6 +44,21 @@ func (u *Union) Add(name string, cat *catalog.Catalog) error {
 // why, since only the operator can mend that.
 func (u *Union) AddMissing(name string) { u.missing = append(u.missing, name) }
 
+// Hide hides, in the catalogs that were added, the tools that a filter leaves out.
+func (u *Union) Hide(filter catalog.Filter) error {
+	served, err := filter.Apply(&u.catalog)
+	if err != nil {
+		return err
+	}
+	for _, t := range u.catalog.Tools {
+		t.Hidden = true
+	}
+	for _, t := range served {
+		t.Hidden = false
+	}
+	return nil
+}
+
 // Catalog returns all that was added. It has no server and no document.
 func (u *Union) Catalog() *catalog.Catalog {
 	joined := u.catalog

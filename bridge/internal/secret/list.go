@@ -36,6 +36,16 @@ func (l List) With(credentials ...string) List {
 			}
 		}
 	}
+	return l.sorted()
+}
+
+// Join returns a list that has another's secrets too.
+func (l List) Join(other List) List {
+	l.spellings, l.escaped = slices.Concat(l.spellings, other.spellings), slices.Concat(l.escaped, other.escaped)
+	return l.sorted()
+}
+
+func (l List) sorted() List {
 	slices.SortFunc(l.spellings, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	l.spellings = slices.Compact(l.spellings)
 	return l
