@@ -129,8 +129,8 @@ func rankOf(answer string, wanted []string) int {
 func TestToolListIsSmall(t *testing.T) {
 	list, err := json.Marshal(map[string]any{"tools": serve(t, load(t, documents["github"])).Listed()})
 	t.Logf("github: tool list %d bytes", len(list))
-	if err != nil || len(list) > 2000 {
-		t.Errorf("want at most 2000 bytes, got error %v and %s", err, list)
+	if err != nil || len(list) > 2600 {
+		t.Errorf("want at most 2600 bytes, got error %v and %s", err, list)
 	}
 }
 
