@@ -138,8 +138,28 @@ type Scheme struct {
 	// Prefix is the HTTP authentication scheme, such as "Bearer" or "Basic";
 	// empty for a bare API key.
 	Prefix string
-	// TokenURL is the OAuth2 token endpoint, if the document names one.
+	// KeyPrefix is the word that an API key's name or description puts before it.
+	KeyPrefix string
+	// Signature names the way in which each request must be signed, if it must.
+	Signature  string
+	Deprecated bool
+	// Flows is set for OAuth2 and OpenID Connect.
+	Flows *Flows
+	// TokenURL is one of the flows' token endpoints, and all that an older generated
+	// catalog has of them.
 	TokenURL string
+}
+
+// Flows holds the ways in which a scheme's tokens are had. Its URLs may be relative.
+type Flows struct {
+	// DiscoveryURL is where the server describes its own endpoints.
+	DiscoveryURL                   string
+	Code, Device, Client, Password Flow
+}
+
+// A Flow holds one grant's endpoints. A person's login begins at AuthorizationURL.
+type Flow struct {
+	AuthorizationURL, TokenURL, RefreshURL string
 }
 
 // Bearer returns a bearer token scheme with this name.
