@@ -41,6 +41,7 @@ func (a *api) connect(earlier *upstream.Client) error {
 		Headers:     o.Headers,
 		Forwards:    len(o.ForwardHeaders) > 0,
 		HTTP:        o.HTTPClient,
+		Timeout:     o.Limits.Timeout,
 	}, earlier)
 	return err
 }

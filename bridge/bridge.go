@@ -98,11 +98,13 @@ func (b *Bridge) start(apis []api) (*Bridge, error) {
 // Calls in flight finish on the old one, which also stays if there is an error.
 func (b *Bridge) Reload(cat *catalog.Catalog) error { return b.ReloadMount("", cat) }
 
-// Close releases the audit log and the held answers.
+// Close releases the audit log and the held answers, and ends any fetch of a
+// credential. A refresh token that is being spent gets some seconds to be replaced.
 func (b *Bridge) Close() error {
 	b.held.Clear()
 	problems := []error{b.audit.Close()}
 	for _, a := range b.pipeline().apis {
+		a.client.Close()
 		problems = append(problems, a.audit.Close())
 	}
 	return errors.Join(problems...)

@@ -66,14 +66,6 @@ type Options struct {
 	hasMaxChars bool
 }
 
-// Credentials holds a Key, sent as the document's security scheme says; Keys by
-// scheme name; Headers for every request; and OAuth.
-type Credentials = upstream.Credentials
-
-// OAuth holds a ClientID with its ClientSecret, a RefreshToken or both, and
-// optionally a TokenURL and Scopes.
-type OAuth = upstream.OAuth
-
 // Mode says how tools are listed.
 type Mode string
 

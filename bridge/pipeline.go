@@ -139,9 +139,9 @@ func (p *pipeline) preview(ctx context.Context, c *call.Call) (string, error) {
 
 // Secrets returns those of every API, since a script can carry one's answer to another.
 func (p *pipeline) Secrets() secret.List {
-	secrets := p.apis[0].client.Secrets
+	secrets := p.apis[0].client.Secrets()
 	for _, a := range p.apis[1:] {
-		secrets = secrets.Join(a.client.Secrets)
+		secrets = secrets.Join(a.client.Secrets())
 	}
 	return secrets
 }

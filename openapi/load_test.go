@@ -159,9 +159,11 @@ func TestSecurity(t *testing.T) {
 	} {
 		equal(t, load(t, v31+c[0]+"\npaths: {/a: {get: {"+c[1]+"}}}").Tools[0].Detail().Security, c[2])
 	}
-	equal(t, load(t, v31+schemes).Schemes, "[{k query key  } {b header Authorization Basic }]")
-	equal(t, load(t, v2+"securityDefinitions: {b: {type: basic}, o: {type: oauth2, flow: application, tokenUrl: /t}}").Schemes,
-		"[{b header Authorization Basic } {o header Authorization Bearer /t}]")
+	basic := catalog.Scheme{Name: "b", In: catalog.Header, Key: "Authorization", Prefix: "Basic"}
+	equal(t, load(t, v31+schemes).Schemes, fmt.Sprint([]catalog.Scheme{{Name: "k", In: catalog.Query, Key: "key"}, basic}))
+	upgraded := load(t, v2+"securityDefinitions: {b: {type: basic}, o: {type: oauth2, flow: application, tokenUrl: /t}}").Schemes
+	equal(t, upgraded[0], fmt.Sprint(basic))
+	equal(t, []string{upgraded[1].Prefix, upgraded[1].TokenURL, upgraded[1].Flows.Client.TokenURL}, "[Bearer /t /t]")
 }
 
 func TestSwagger(t *testing.T) {

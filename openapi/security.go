@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -18,27 +17,10 @@ func (c *compiler) readSchemes() []catalog.Scheme {
 	var schemes []catalog.Scheme
 	for _, m := range c.declaredSchemes().Members() {
 		n := c.doc.Follow(m.Value)
-		scheme := catalog.Bearer(m.Key)
-		switch strings.ToLower(n.Get("type").Str()) {
-		case "mutualtls":
+		if strings.EqualFold(n.Get("type").Str(), "mutualTLS") {
 			continue
-		case "apikey":
-			in := catalog.Place(strings.ToLower(cmp.Or(n.Get("in").Str(), "header")))
-			scheme = catalog.Scheme{Name: m.Key, In: in, Key: cmp.Or(n.Get("name").Str(), m.Key)}
-		case "basic":
-			scheme.Prefix = "Basic"
-		case "http":
-			if prefix := n.Get("scheme").Str(); prefix != "" {
-				scheme.Prefix = strings.ToUpper(prefix[:1]) + strings.ToLower(prefix[1:])
-			}
-		case "oauth2":
-			for _, flow := range n.Get("flows").Members() {
-				if address := flow.Value.Get("tokenUrl").Str(); address != "" && (scheme.TokenURL == "" || flow.Key == "clientCredentials") {
-					scheme.TokenURL = address
-				}
-			}
 		}
-		schemes = append(schemes, scheme)
+		schemes = append(schemes, readScheme(m.Key, n))
 	}
 	if schemes == nil {
 		return []catalog.Scheme{catalog.Bearer("bearer")}

@@ -100,11 +100,14 @@ func (c *Caller) Secrets() secret.List {
 	return c.secrets
 }
 
-// AddSecret adds a secret that only this caller's calls know of.
-func (c *Caller) AddSecret(value string) {
+// AddSecrets adds secrets that have been fetched since the caller was made.
+func (c *Caller) AddSecrets(values []string) {
+	if len(values) == 0 {
+		return
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.secrets = c.secrets.With(value)
+	c.secrets = c.secrets.With(values...)
 }
 
 // Report tells the caller of progress, if it listens.

@@ -4,8 +4,8 @@
 //		os.Exit(cli.App{Name: "shop", APIs: []cli.API{{Name: "shop", Catalog: shop.Catalog}}}.Main())
 //	}
 //
-// It has the commands serve, tools, call, doctor, setup and hook. Each setting
-// is a flag and a LOGOS_* variable.
+// It has the commands serve, tools, call, doctor, setup, hook, login and logout.
+// Each setting is a flag and a LOGOS_* variable.
 package cli
 
 import (
@@ -135,6 +135,7 @@ func (a App) command() *cobra.Command {
 	})
 	p.declare(root)
 	root.AddCommand(serveCommand(p), toolsCommand(p), callCommand(p), doctorCommand(p), setupCommand(p), hookCommand(p))
+	root.AddCommand(loginCommand(p), logoutCommand(p))
 	if a.Mock != nil {
 		root.AddCommand(mockCommand(p))
 	}

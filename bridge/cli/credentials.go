@@ -7,17 +7,35 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge"
 )
 
-// A credentialConfig names the variables that hold an API's secrets.
+// A credentialConfig says where an API's secrets come from.
 type credentialConfig struct {
 	keyEnv, headerEnv []string
+	keyCommand        string
+	keyPrefix         prefixValue
+	oauth             oauthConfig
+}
 
-	clientID, tokenURL    string
-	secretEnv, refreshEnv string
-	scopes                []string
+// A prefixValue spells no prefix as "none", since an empty setting counts as unset.
+type prefixValue string
+
+func (v *prefixValue) String() string { return string(*v) }
+func (v *prefixValue) Type() string   { return "string" }
+
+func (v *prefixValue) Set(text string) error {
+	*v = prefixValue(cmp.Or(strings.TrimSpace(text), bridge.NoPrefix))
+	return nil
+}
+
+// check finds the mistakes that show without any secret, so that setup writes none.
+func (c credentialConfig) check() error {
+	_, parameterErr := c.oauth.readParameters()
+	_, commandErr := c.keySource(0)
+	return errors.Join(parameterErr, commandErr)
 }
 
 // An access is what it takes to reach an API and its documents.
@@ -28,10 +46,11 @@ type access struct {
 
 // readAccess reads an API's secrets and certificates.
 func (c config) readAccess(api apiConfig) (access, error) {
-	credentials, err := api.credentials.read(c.env)
+	credentials, err := api.readCredentials(c.env, c.limits.Timeout)
 	if err != nil {
 		return access{}, err
 	}
+	credentials.OAuth.LoginAdvice = c.loginAdvice
 	if api.usesKeyVars() {
 		credentials.Key = c.env.get(api.keyVariable(c.env))
 		credentials.Hint = "No credential is set: set " + api.builtIn.KeyVars[0] + "."
@@ -49,8 +68,10 @@ func unsentKeyHint(variable string) string {
 	return variable + " serves only the built-in APIs and was not sent: start the bridge with --key-env VAR or --header-env HEADER=VAR."
 }
 
-// read reports every variable that is missing, and not only the first.
-func (c credentialConfig) read(env environment) (bridge.Credentials, error) {
+// readCredentials reports every variable that is missing, and not only the first.
+// A key command may take as long as the limit.
+func (a apiConfig) readCredentials(env environment, limit time.Duration) (bridge.Credentials, error) {
+	c := a.credentials
 	var problems []error
 	secret := func(flag, variable string) string {
 		value := env.get(variable)
@@ -60,7 +81,7 @@ func (c credentialConfig) read(env environment) (bridge.Credentials, error) {
 		}
 		return value
 	}
-	credentials := bridge.Credentials{Keys: map[string]string{}, Headers: map[string]string{}}
+	credentials := bridge.Credentials{Keys: map[string]string{}, Headers: map[string]string{}, KeyPrefix: string(c.keyPrefix)}
 	for _, entry := range c.keyEnv {
 		scheme, variable := splitVariable(entry)
 		switch {
@@ -79,18 +100,14 @@ func (c credentialConfig) read(env environment) (bridge.Credentials, error) {
 		}
 		credentials.Headers[header] = secret("header-env", variable)
 	}
-	credentials.OAuth = bridge.OAuth{
-		ClientID:     c.clientID,
-		ClientSecret: secret("oauth-client-secret-env", c.secretEnv),
-		RefreshToken: secret("oauth-refresh-token-env", c.refreshEnv),
-		TokenURL:     c.tokenURL,
-		Scopes:       c.scopes,
+	var oauthErr, commandErr, pinErr error
+	credentials.OAuth, oauthErr = c.oauth.read(secret)
+	credentials.KeySource, commandErr = c.keySource(limit)
+	credentials.Pin, pinErr = a.tls.readPin()
+	if credentials.Key != "" && credentials.KeySource != nil {
+		problems = append(problems, errors.New("--key-env and --key-command each give the key; set only one, or name the variable's scheme as SCHEME=VARIABLE"))
 	}
-	hasGrant := c.secretEnv != "" || c.refreshEnv != ""
-	if hasGrant != (c.clientID != "") {
-		problems = append(problems, errors.New("OAuth needs --oauth-client-id with --oauth-client-secret-env or --oauth-refresh-token-env"))
-	}
-	return credentials, errors.Join(problems...)
+	return credentials, errors.Join(append(problems, oauthErr, commandErr, pinErr)...)
 }
 
 // splitVariable reads "LABEL=VARIABLE" or "VARIABLE".
@@ -105,7 +122,7 @@ func splitVariable(entry string) (label, variable string) {
 func (a apiConfig) secretVariables(env environment) []string {
 	c := a.credentials
 	var variables []string
-	for _, entry := range slices.Concat(c.keyEnv, c.headerEnv, []string{c.secretEnv, c.refreshEnv}) {
+	for _, entry := range slices.Concat(c.keyEnv, c.headerEnv, []string{c.oauth.secretEnv, c.oauth.refreshEnv}) {
 		_, variable := splitVariable(entry)
 		if variable != "" && !slices.Contains(variables, variable) {
 			variables = append(variables, variable)
@@ -118,7 +135,8 @@ func (a apiConfig) secretVariables(env environment) []string {
 }
 
 func (a apiConfig) usesKeyVars() bool {
-	return a.builtIn != nil && len(a.builtIn.KeyVars) > 0 && len(a.credentials.keyEnv) == 0
+	hasKey := len(a.credentials.keyEnv) > 0 || a.credentials.keyCommand != ""
+	return a.builtIn != nil && len(a.builtIn.KeyVars) > 0 && !hasKey
 }
 
 // keyVariable returns the built-in API's variable that is set, or else its first.

@@ -85,6 +85,9 @@ func (s setting) namesFile(value string) bool {
 // asFlag returns the arguments that give the setting this value from any folder.
 func (s setting) asFlag(value string) []string {
 	flag := "--" + s.name
+	if s.name == "key-command" {
+		value = withAbsoluteProgram(value)
+	}
 	if s.namesFile(value) {
 		value, _ = filepath.Abs(value)
 	}
@@ -103,7 +106,7 @@ func (c config) checkWritable(flag, value string) error {
 	for _, variable := range append(c.api.secretVariables(c.env), tokenVariable) {
 		secrets = secrets.With(c.env.get(variable))
 	}
-	if secrets.Mask(value) != value || isSecretURL(value) {
+	if secrets.Mask(value) != value || isSecretURL(value) || flag == "key-command" && holdsKey(value) {
 		return fmt.Errorf("--%s holds a secret, which would be written to the file; pass it in a variable: --key-env or --header-env, or %s for --url", flag, tokenVariable)
 	}
 	return nil

@@ -47,7 +47,9 @@ func (p *parser) declare(root *cobra.Command) {
 	f.StringVar(&c.scripts, "scripts", "auto", "`where` scripts are offered: auto (in search mode), on or off")
 	f.BoolVar(&c.structured, "structured", false, "add output schemas and structured content")
 	f.StringVar(&c.files, "files", "", "`folder` that uploads come from and downloads go to")
-	declareCredentials(f, &c.api.credentials, &c.api.tls)
+	declareKeys(f, &c.api.credentials)
+	declareOAuth(f, &c.api.credentials.oauth)
+	declareTLS(f, &c.api.tls)
 	f.StringVar(&c.confirm, "confirm", "none", "`calls` that a person must approve: none, destructive or writes")
 	f.StringVar(&c.audit, "audit", "", "append a record of each request to this `file`")
 	f.DurationVar(&c.limits.Timeout, "timeout", limits.Timeout, "wait for an answer, and silence in one")
@@ -58,7 +60,7 @@ func (p *parser) declare(root *cobra.Command) {
 	f.IntVar(&c.limits.StreamMaxBytes, "stream-max-bytes", limits.StreamMaxBytes, "bytes in a stream")
 	f.StringVar(&p.envFile, "env-file", "", "read variables from this `file`")
 	f.StringVar(&p.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
-	addSettings(root.PersistentFlags(), f, "spec", "overlay", "files", "audit", "env-file", "ca-cert", "client-cert", "client-key")
+	addSettings(root.PersistentFlags(), f, "spec", "overlay", "files", "audit", "env-file", "token-store", "ca-cert", "client-cert", "client-key")
 	root.PersistentFlags().BoolVar(&c.pinned, "pinned", false, "take the API, its address and its credential settings from flags alone")
 	offerChoices(root, "api", names...)
 	offerChoices(root, "mode", "auto", "tools", "search")
@@ -67,14 +69,28 @@ func (p *parser) declare(root *cobra.Command) {
 	offerChoices(root, "log-level", "debug", "info", "warn", "error")
 }
 
-func declareCredentials(f *pflag.FlagSet, c *credentialConfig, tls *tlsConfig) {
+func declareKeys(f *pflag.FlagSet, c *credentialConfig) {
 	f.StringSliceVar(&c.keyEnv, "key-env", nil, "`variable` that holds the API key; SCHEME=VARIABLE for one of several")
+	f.StringVar(&c.keyCommand, "key-command", "", "`command` that prints the API key; it runs again after a 401")
+	f.Var(&c.keyPrefix, "key-prefix", "`word` to send before the key, or none (default: the scheme's)")
 	f.StringSliceVar(&c.headerEnv, "header-env", nil, "send a header with every request, as `HEADER=VARIABLE`")
+}
+
+func declareOAuth(f *pflag.FlagSet, c *oauthConfig) {
 	f.StringVar(&c.clientID, "oauth-client-id", "", "OAuth2 client `id`")
 	f.StringVar(&c.secretEnv, "oauth-client-secret-env", "", "`variable` that holds the client secret")
 	f.StringVar(&c.refreshEnv, "oauth-refresh-token-env", "", "`variable` that holds a refresh token")
+	f.StringVar(&c.issuer, "oauth-issuer", "", "`URL` of an OpenID provider that names the three endpoints")
 	f.StringVar(&c.tokenURL, "oauth-token-url", "", "token endpoint's `URL` (default: the document's)")
+	f.StringVar(&c.authorizationURL, "oauth-authorization-url", "", "`URL` at which a login in the browser begins (default: the document's)")
+	f.StringVar(&c.deviceURL, "oauth-device-url", "", "`URL` at which the device flow begins (default: the document's)")
 	f.StringSliceVar(&c.scopes, "oauth-scope", nil, "`scope` to ask for")
+	f.StringArrayVar(&c.parameters, "oauth-param", nil, "further parameter such as audience, as `NAME=VALUE`; repeatable")
+	f.StringVar(&c.storePath, "token-store", "", "`file` that keeps logins (default: logos-mcp/tokens.json in the user's config folder)")
+}
+
+func declareTLS(f *pflag.FlagSet, tls *tlsConfig) {
+	f.StringVar(&tls.pin, "tls-pin", "", "trust only the API's certificate with this `SHA256`, in hex")
 	f.StringVar(&tls.caFile, "ca-cert", "", "PEM `file` of further certificate authorities")
 	f.StringVar(&tls.certFile, "client-cert", "", "PEM `file` of a client certificate")
 	f.StringVar(&tls.keyFile, "client-key", "", "PEM `file` of its key (default: the same file)")

@@ -42,7 +42,7 @@ func (c config) start(ctx context.Context, api apiConfig, options bridge.Options
 		}
 		go func() { options.Logger.Error("the mock has stopped", "error", mock.serve()) }()
 		options.BaseURL = mock.baseURL()
-		options.Credentials.OAuth = bridge.OAuth{} // Its token endpoint is a real one.
+		options.Credentials = options.Credentials.ForMock()
 	}
 	b, err := bridge.New(cat, options)
 	if err != nil {

@@ -28,6 +28,7 @@ func (c config) loadAPI(ctx context.Context, api apiConfig) (*catalog.Catalog, *
 	}
 	fetcher := newFetcher(access, api.baseURL, api.spec)
 	l := &loader{app: c.app, api: api, access: access, remote: watch.NewRemote(fetcher.get)}
+	defer fetcher.close()
 	cat, err := l.load(ctx)
 	return cat, l, err
 }

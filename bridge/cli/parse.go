@@ -62,7 +62,7 @@ func (p *parser) settle(flags []*pflag.Flag) error {
 		problems = append(problems, fmt.Errorf("--log-level %q is not debug, info, warn or error", p.logLevel))
 	}
 	_, headerProblem := c.api.constantHeaders()
-	problems = append(problems, p.chooseAPI(), headerProblem)
+	problems = append(problems, p.chooseAPI(), headerProblem, c.api.credentials.check())
 	c.mode = strings.ToLower(c.mode)
 	c.scripts = strings.ToLower(c.scripts)
 	c.confirm = strings.ToLower(c.confirm)

@@ -7,8 +7,9 @@ import "slices"
 // same ones. Guards and limits are not among them, so a variable can still add one.
 var pinnedSettings = []string{
 	"api", "spec", "overlay", "base-url", "header", "mock", "env-file", "http",
-	"key-env", "header-env", "ca-cert", "client-cert", "client-key",
-	"oauth-client-id", "oauth-client-secret-env", "oauth-refresh-token-env", "oauth-token-url", "oauth-scope",
+	"key-env", "key-command", "key-prefix", "header-env", "tls-pin", "ca-cert", "client-cert", "client-key",
+	"oauth-client-id", "oauth-client-secret-env", "oauth-refresh-token-env", "oauth-scope", "oauth-param", "token-store",
+	"oauth-issuer", "oauth-token-url", "oauth-authorization-url", "oauth-device-url",
 }
 
 // variable returns the value of one of a setting's variables, unless the setting is pinned.

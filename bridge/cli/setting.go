@@ -66,6 +66,9 @@ func (c config) shownSettings() []shownSetting {
 // hideSecret hides what may be a secret: one in a URL, and one that was given
 // in place of its variable's name.
 func (c config) hideSecret(name, value string) string {
+	if name == "key-command" {
+		return programOf(value)
+	}
 	u, err := url.Parse(value)
 	if err == nil && catalog.IsURL(value) {
 		return catalog.Display(u)

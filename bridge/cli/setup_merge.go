@@ -107,6 +107,9 @@ func (m *merge) choosesAPI() bool { return has(m.given, "api") || has(m.given, "
 
 // replaces reports whether the command line says anew what one of the entry's settings says.
 func (m *merge) replaces(s setting, now config) bool {
+	if s.name == "key-command" && has(m.given, "key-env") || s.name == "key-env" && has(m.given, "key-command") {
+		return true
+	}
 	if s.name != "api" && s.name != "spec" {
 		return has(m.given, s.name)
 	}

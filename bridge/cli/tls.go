@@ -9,12 +9,25 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/trust"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 )
 
-// A tlsConfig names the PEM files with which an API is reached.
+// A tlsConfig holds the certificates with which an API is reached.
 type tlsConfig struct {
 	caFile, certFile, keyFile string
+	pin                       string
+}
+
+func (c tlsConfig) readPin() (string, error) {
+	if c.pin == "" {
+		return "", nil
+	}
+	pin, err := trust.ParsePin(c.pin)
+	if err != nil {
+		return "", fmt.Errorf("--tls-pin: %w", err)
+	}
+	return pin, nil
 }
 
 func (c tlsConfig) newClient() (*http.Client, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/logosmcp/logos-mcp/bridge/cli"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/codegen"
 )
@@ -21,14 +22,13 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 var errStale = errors.New("out of date; run the same command without --check")
 
 // hints says how this command changes the settings that errors point to.
-var hints = catalog.Hints{
-	catalog.SetCredential: "Download the document, and give its file to --spec.",
-	catalog.SetInclude:    "Choose the tools to keep with --include PATTERN.",
-	catalog.SetExclude:    "Choose the tools to leave out with --exclude PATTERN.",
-	catalog.SetOverlay:    "Pass an overlay with --overlay FILE.",
-	codegen.SetFolder:     "Move it, or choose another --out.",
-	codegen.SetPackage:    "Name that package with --package, or choose another --out.",
-}
+var hints = cli.DocumentHints(catalog.Hints{
+	catalog.SetInclude: "Choose the tools to keep with --include PATTERN.",
+	catalog.SetExclude: "Choose the tools to leave out with --exclude PATTERN.",
+	catalog.SetOverlay: "Pass an overlay with --overlay FILE.",
+	codegen.SetFolder:  "Move it, or choose another --out.",
+	codegen.SetPackage: "Name that package with --package, or choose another --out.",
+})
 
 // run returns 1 when --check finds stale files, and 2 on any failure.
 func run(args []string, stdout, stderr io.Writer) int {
@@ -50,6 +50,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 func command() *cobra.Command {
 	var (
 		options codegen.Options
+		access  cli.DocumentFlags
 		dir     string
 		check   bool
 	)
@@ -70,6 +71,10 @@ func command() *cobra.Command {
 				return err
 			}
 			options.Name = filepath.Base(absolute)
+			options.Source.Fetch, err = access.Fetch(options.Source.Location)
+			if err != nil {
+				return err
+			}
 			out, err := codegen.Generate(cmd.Context(), options)
 			if err != nil {
 				return err
@@ -97,5 +102,6 @@ func command() *cobra.Command {
 	flags.StringVar(&options.Package, "package", "", "the package's `NAME` (default: the directory's)")
 	flags.BoolVar(&options.Main, "main", false, "make the package a command that serves the API")
 	flags.BoolVar(&check, "check", false, "write nothing, and exit 1 if the package is out of date")
+	access.Declare(flags)
 	return cmd
 }

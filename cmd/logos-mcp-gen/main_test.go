@@ -1,6 +1,9 @@
 package main
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -31,5 +34,26 @@ func TestExitCodes(t *testing.T) {
 		if code := run(strings.Fields(step.args), &output, &output); code != step.code || !strings.Contains(output.String(), step.says) {
 			t.Errorf("%s: exit %d, want %d and %q:\n%s", step.args, code, step.code, step.says, &output)
 		}
+	}
+}
+
+func TestAProtectedDocument(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("KEY", "generator-secret")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Token generator-secret" {
+			w.Header().Set("WWW-Authenticate", "Token")
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		_, _ = io.WriteString(w, "{openapi: 3.0.3, paths: {/a: {get: {}}}}")
+	}))
+	defer server.Close()
+	args := []string{"--spec", server.URL + "/api.yaml", "--out", "api"}
+	var output strings.Builder
+	if run(args, &output, &output) != 2 || !strings.Contains(output.String(), "--key-env") {
+		t.Errorf("with no key: %s", &output)
+	}
+	if run(append(args, "--key-env", "KEY"), &output, &output) != 0 {
+		t.Errorf("with the key: %s", &output)
 	}
 }

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"crypto/ed25519"
+	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
@@ -23,7 +24,8 @@ import (
 
 // api [FLAG…] NAME starts a server on loopback and sets $NAME to its URL. It
 // serves the script's files, else a small JSON answer, and logs each request
-// with its Authorization header to NAME.log. As a proxy, it answers itself.
+// with its Authorization header to NAME.log. As a proxy, it answers itself. With
+// TLS, $NAME_PIN is its certificate's hash.
 func api(ts *testscript.TestScript, _ bool, args []string) {
 	f := flag.NewFlagSet("api", flag.ContinueOnError)
 	key := f.String("key", "", "bearer token to demand")
@@ -31,6 +33,7 @@ func api(ts *testscript.TestScript, _ bool, args []string) {
 	items := f.Int("items", 0, "items in the answer")
 	hang, down := f.Bool("hang", false, "never answer"), f.Bool("down", false, "break every connection")
 	secure, mutual := f.Bool("tls", false, "serve server.pem"), f.Bool("mutual", false, "demand a client certificate")
+	loginPage := f.String("login-page", "", "where a request without the key is redirected")
 	tunnel := f.String("tunnel", "", "URL of the server that every CONNECT reaches")
 	ts.Check(f.Parse(args))
 	folder := ts.MkAbs(".")
@@ -45,6 +48,10 @@ func api(ts *testscript.TestScript, _ bool, args []string) {
 			panic(http.ErrAbortHandler)
 		case r.Method == http.MethodConnect:
 			relay(w, strings.TrimPrefix(*tunnel, "https://"))
+		case r.URL.Path == *loginPage:
+			fmt.Fprint(w, "<html>Password, please.</html>")
+		case *loginPage != "" && r.Header.Get("Authorization") != "Bearer "+*key:
+			http.Redirect(w, r, *loginPage, http.StatusFound)
 		case *key != "" && r.Header.Get("Authorization") != "Bearer "+*key:
 			http.Error(w, "who are you?", http.StatusUnauthorized)
 		case *status != 0:
@@ -66,6 +73,7 @@ func api(ts *testscript.TestScript, _ bool, args []string) {
 			server.TLS.ClientAuth = tls.RequireAndVerifyClientCert
 		}
 		server.StartTLS()
+		ts.Setenv(f.Arg(0)+"_PIN", fmt.Sprintf("%x", sha256.Sum256(pair.Certificate[0])))
 	} else {
 		server.Start()
 	}

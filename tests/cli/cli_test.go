@@ -88,7 +88,7 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	}
 	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
 	var known []string
-	for _, command := range []string{"serve", "tools", "call", "mock", "doctor", "diff", "setup", "hook session-start", ""} {
+	for _, command := range []string{"serve", "tools", "call", "mock", "doctor", "diff", "setup", "hook session-start", "login", "logout", ""} {
 		help, err := harness.Command(t, append(strings.Fields(command), "--help")...).Output()
 		if err != nil || !strings.Contains(string(page), "`logos-mcp "+command) {
 			t.Errorf("the command %q is not documented, or has no help: %v", command, err)

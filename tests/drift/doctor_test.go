@@ -84,7 +84,8 @@ actions:
 				if f.Level != "ok" && f.Advice == "" {
 					t.Errorf("no advice: %s", f.Message)
 				}
-				if f.Check == "drift" || f.Level != "ok" {
+				isUnproven := f.Check == "credential" && f.Level == "info"
+				if f.Check == "drift" || f.Level != "ok" && !isUnproven {
 					got = append(got, f.Level+": "+strings.ReplaceAll(f.Message, url, ""))
 				}
 			}

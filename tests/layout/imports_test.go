@@ -35,7 +35,7 @@ var mayImport = map[string][]string{
 	"bridge":                   {"openapi/catalog", "openapi/paging", "bridge/call", "bridge/internal", "bridge/transport", "compound"},
 	"bridge/cli":               {"bridge", "bridge/call", "bridge/internal", "bridge/transport", "openapi/catalog", "openapi/diff"},
 	"cmd/logos-mcp":            {"bridge/cli", "gen", "openapi", "openapi/catalog", "openapi/diff", "openapi/mock"},
-	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog"},
+	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog", "bridge/cli"},
 }
 
 // anyoneMayImport lists the small packages at the bottom, which import only each other.

@@ -133,13 +133,14 @@ func TestRotationSurvivesACancelledCall(t *testing.T) {
 	equal(t, "cancelled", err != nil, true)
 	must(c.ListTools(t.Context(), nil)) // by now the server has heard of it
 	close(abandoned)
+	c.call("") // This one may still share the abandoned fetch.
 	c.call("")
 	equal(t, "grant", issuer.last().body, "grant_type=refresh_token&refresh_token=r1")
 }
 
 func TestARefusedTokenIsReplaced(t *testing.T) {
 	_, a, c := withOAuth(t, "", answers{issue("a1", "", 3600), issue("a2", "", 3600)}, answers{reply(401, "", ""), done})
-	scene{fails: "HTTP 401", says: list{"next call fetches a new one"}}.checkResult(t, c.call(""))
+	scene{fails: "HTTP 401", says: list{"has been renewed", "try again"}}.checkResult(t, c.call(""))
 	equal(t, "requests", len(a.requests()), 1)
 	equal(t, "text", c.call("").first, "done")
 	equal(t, "token", a.last().Header.Get("Authorization"), "Bearer a2")

@@ -119,6 +119,7 @@ func TestEchoedSecretsAreMasked(t *testing.T) {
 		"short":         {options: credentials(bridge.Credentials{Key: "seven77"}), api: ok("text/plain", "seven77"), text: "seven77", blocks: "text"},
 		"error":         {options: withKey, api: answers{reply(403, "text/plain", "bad "+secret)}, fails: "HTTP 403: bad [masked]"},
 		"at a cut":      {options: withKey, api: answers{reply(400, "text/plain", strings.Repeat("x", 1990)+secret)}, fails: "HTTP 400", omits: list{secret[:5]}},
+		"cut-off JSON":  {options: withKey, api: ok(jsonType, `{"key":"`+secret[:12]), fails: "Error", says: list{`"key":"[masked]`}},
 		"link":          {options: withKey, api: ok(jsonType, "[]", "Link: </x?key="+url.QueryEscape(secret)+">; rel=next"), says: list{"Next page: /x"}, omits: list{"key="}},
 		"binary":        {options: withKey, api: ok("application/zip", "\x00"+secret), omits: list{secret}},
 	})

@@ -28,28 +28,54 @@ type exchange struct {
 	watchdog *watchdog
 	// sent has the credentials, and last is where its redirects have led.
 	sent, last *http.Request
+	proof      upstream.Proof
 	answer     *call.Answer
 }
 
-// Handle sends the call's Request.
+// Handle sends the call's Request. After a 401 it renews a credential that can be,
+// and repeats a read once.
 func (s Sender) Handle(ctx context.Context, c *call.Call) (*call.Answer, error) {
-	x := &exchange{Call: c, api: s.API, detail: c.Tool.Detail()}
-	ctx, x.watchdog = startWatchdog(ctx, c.Caller.Limits, x.detail.Timeout)
-	defer x.watchdog.stop()
-
-	x.sent = c.Request.Clone(ctx)
-	x.last = x.sent
-	maps.Copy(x.sent.Header, c.Caller.Trace)
-	if x.sent.Header["User-Agent"] == nil {
-		x.sent.Header.Set("User-Agent", s.UserAgent)
+	// The API may echo a token that was fetched while this call ran, even for another.
+	defer s.addFetchedSecrets(c)
+	x := s.newExchange(c)
+	answer, err := s.send(ctx, x)
+	if x.answer == nil || x.answer.Status != http.StatusUnauthorized || !x.proof.Renews() {
+		return answer, err
 	}
-	token, err := s.API.Authorize(x.sent, x.detail.Security, c.Caller.Forwarded)
+	renewalErr := x.proof.Renew(ctx)
+	if renewalErr != nil {
+		return answer, notRenewed(err, renewalErr)
+	}
+	if !x.isRead() {
+		return answer, renewedAfterWrite(err)
+	}
+	return s.send(ctx, s.newExchange(c))
+}
+
+func (s Sender) newExchange(c *call.Call) *exchange {
+	return &exchange{Call: c, api: s.API, detail: c.Tool.Detail()}
+}
+
+func (s Sender) addFetchedSecrets(c *call.Call) { c.Caller.AddSecrets(s.API.FetchedSecrets()) }
+
+func (s Sender) send(ctx context.Context, x *exchange) (*call.Answer, error) {
+	request := x.Request.Clone(ctx)
+	maps.Copy(request.Header, x.Caller.Trace)
+	if request.Header["User-Agent"] == nil {
+		request.Header.Set("User-Agent", s.UserAgent)
+	}
+	// Fetching a credential has its own time limit, and takes none of the API's time.
+	var err error
+	x.proof, err = s.API.Authorize(request, x.detail.Security, x.Caller.Forwarded)
 	if err != nil {
 		return nil, err
 	}
-	if token != "" {
-		c.Caller.AddSecret(token)
-	}
+	s.addFetchedSecrets(x.Call)
+
+	ctx, x.watchdog = startWatchdog(ctx, x.Caller.Limits, x.detail.Timeout)
+	defer x.watchdog.stop()
+	*request = *request.WithContext(ctx)
+	x.sent, x.last = request, request
 	x.watchdog.watchUpload(x.sent)
 
 	err = s.API.Send(x.sent, x.isRead(), x.watchdog.answerDue, x.read)

@@ -97,8 +97,8 @@ func (x *exchange) explainStatus() *call.Error {
 	case x.wasRedirectedToRead() && !x.isRead():
 		failure.MayBeDone = true
 		failure.Advice = "This error is from the page that the write redirected to. " + writeMayBeDone
-	case status == http.StatusUnauthorized:
-		failure.Advice, failure.Setting = x.api.Advice(x.sent, x.detail.Security, x.Caller.Forwarded)
+	case status == http.StatusUnauthorized || status == http.StatusForbidden && !isAskedToWait:
+		failure.Advice, failure.Setting = x.credentialAdvice()
 	case !x.isRead() && (status == http.StatusGatewayTimeout || status == http.StatusBadGateway):
 		failure.Advice, failure.MayBeDone = unknownOutcome, true
 	case isAskedToWait:

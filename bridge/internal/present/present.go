@@ -9,6 +9,7 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/response"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -89,6 +90,9 @@ func (o *outcome) mask() {
 	if changed {
 		o.answer.File = false
 		o.answer.Notef("A secret that the API sent back is masked.")
+	}
+	if o.failure != nil && errors.Is(o.failure, response.ErrCutOff) {
+		o.failure.Err = errors.New(secrets.MaskEnd(o.failure.Error()))
 	}
 	if o.failure != nil {
 		o.failure.Err = errors.New(mask(o.failure.Error()))

@@ -41,7 +41,7 @@ func (p Previewer) Anew(ctx context.Context, c *call.Call) (string, error) {
 // Text returns the requests of a prepared call, with secrets masked.
 func (p Previewer) Text(ctx context.Context, c *call.Call) (string, error) {
 	if c.Request != nil {
-		return p.request(c), nil
+		return p.request(c)
 	}
 	if c.Tool.Script != "" {
 		return "", call.Invalid.Errorf("%s is a script, whose requests are not known until it runs", c.Tool.Name)
@@ -73,9 +73,11 @@ func (p Previewer) part(ctx context.Context, c *call.Call, part catalog.Part) (s
 	return p.Anew(ctx, child)
 }
 
-func (p Previewer) request(c *call.Call) string {
+func (p Previewer) request(c *call.Call) (string, error) {
 	r := c.Request.Clone(c.Request.Context())
-	p.API.Pretend(r, c.Tool.Detail().Security, c.Caller.Forwarded)
+	if err := p.API.Pretend(r, c.Tool.Detail().Security, c.Caller.Forwarded); err != nil {
+		return "", err
+	}
 	lines := []string{r.Method + " " + r.URL.String()}
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		lines = append(lines, name+": "+strings.Join(r.Header[name], ", "))
@@ -92,7 +94,7 @@ func (p Previewer) request(c *call.Call) string {
 	if boundary != "" {
 		text = strings.ReplaceAll(text, boundary, "BOUNDARY") // it is drawn anew for each request
 	}
-	return visible(c.Caller.Secrets().Mask(text))
+	return visible(c.Caller.Secrets().Mask(text)), nil
 }
 
 // readable replaces a binary body, or each binary part of one, by its size and hash.

@@ -24,6 +24,12 @@ type List struct {
 
 // With returns a list that has these credentials too.
 func (l List) With(credentials ...string) List {
+	isNew := func(credential string) bool {
+		return len(credential) >= minLength && !slices.Contains(l.spellings, credential)
+	}
+	if !slices.ContainsFunc(credentials, isNew) {
+		return l
+	}
 	l.spellings, l.escaped = slices.Clone(l.spellings), slices.Clone(l.escaped)
 	for _, credential := range credentials {
 		for _, piece := range pieces(credential) {

@@ -9,15 +9,16 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
+	"github.com/logosmcp/logos-mcp/bridge/internal/trust"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // A Client talks to one API.
 type Client struct {
-	Secrets secret.List
-
 	http *http.Client
 	// base is nil when nobody has said where the API is.
 	base        *url.URL
@@ -26,8 +27,13 @@ type Client struct {
 	credentials Credentials
 	// headers go with every request. The constants among them are shown as they are.
 	headers, constants http.Header
-	schemes            []catalog.Scheme
-	tokens             *tokens
+	schemes            []*scheme
+	// assumed is the bearer token that is sent where the document has no fitting scheme.
+	assumed  *scheme
+	sessions sessionSet
+	// given holds the secrets that are known from the start.
+	given   secret.List
+	secrets atomic.Pointer[secretList]
 }
 
 // Config is the user's side of a Client.
@@ -39,18 +45,24 @@ type Config struct {
 	// Forwards says that callers' credentials will be passed on.
 	Forwards bool
 	HTTP     *http.Client
+	// Timeout, if set, shortens the wait for an OAuth token.
+	Timeout time.Duration
 }
 
 // New returns a client for the catalog's API. If it replaces an earlier one,
 // the credentials stay with that one's origin.
 func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) {
 	httpClient := *config.HTTP
-	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials, schemes: cat.Schemes}
+	c := &Client{http: &httpClient, explicit: config.BaseURL != "", credentials: config.Credentials}
+	c.assumed = newScheme(catalog.Bearer("bearer"))
+	for _, declared := range cat.Schemes {
+		c.schemes = append(c.schemes, newScheme(declared))
+	}
 	httpClient.CheckRedirect = c.redirect
 	if err := c.credentials.check(cat.Schemes); err != nil {
 		return nil, err
 	}
-	if err := c.setHeaders(config.Headers); err != nil {
+	if err := c.setHeaders(config.Headers, cat.Schemes); err != nil {
 		return nil, err
 	}
 	var err error
@@ -58,7 +70,7 @@ func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) 
 	if err != nil && c.explicit {
 		return nil, fmt.Errorf("the base URL %w", err)
 	}
-	c.Secrets = secret.List{}.With(c.credentials.values()...)
+	c.given = secret.List{}.With(c.credentials.values()...)
 	if c.base != nil && c.base.User != nil {
 		c.useLogin(c.base.User)
 	}
@@ -68,21 +80,38 @@ func New(cat *catalog.Catalog, config Config, earlier *Client) (*Client, error) 
 			return nil, err
 		}
 	}
-	if earlier != nil {
-		c.tokens = earlier.tokens
-	} else if c.credentials.OAuth.ClientID != "" {
-		c.tokens, err = c.newTokens(cat)
-		return c, err
+	if err := c.pinCertificate(earlier); err != nil {
+		return nil, err
+	}
+	if err := c.openSessions(cat, config.Timeout, earlier); err != nil {
+		return nil, err
 	}
 	return c, nil
+}
+
+// pinCertificate leaves the pin with the origin that had it first.
+func (c *Client) pinCertificate(earlier *Client) error {
+	if c.credentials.Pin == "" || c.base == nil {
+		return nil
+	}
+	if earlier != nil && earlier.base != nil {
+		c.http.Transport = earlier.http.Transport
+		return nil
+	}
+	if c.base.Scheme != "https" {
+		return catalog.SetBaseURL.Errorf("a certificate is pinned, but %s does not use https", catalog.Display(c.base))
+	}
+	var err error
+	c.http.Transport, err = trust.Pin(c.http.Transport, c.base, c.credentials.Pin)
+	return err
 }
 
 // useLogin sends the user and password of the base URL.
 func (c *Client) useLogin(user *url.Userinfo) {
 	password, _ := user.Password()
-	login := grant{Scheme: catalog.Scheme{Prefix: "Basic"}, key: user.Username() + ":" + password}
-	c.headers.Set("Authorization", cmp.Or(c.headers.Get("Authorization"), login.encode()))
-	c.Secrets = c.Secrets.With(login.key)
+	key := user.Username() + ":" + password
+	c.headers.Set("Authorization", cmp.Or(c.headers.Get("Authorization"), basicAuthorization(key)))
+	c.given = c.given.With(key)
 }
 
 func (c *Client) checkOrigin(cat *catalog.Catalog, earlier *Client) error {

@@ -1,8 +1,6 @@
 package upstream
 
 import (
-	"crypto/tls"
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -11,7 +9,7 @@ import (
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
-	"github.com/logosmcp/logos-mcp/openapi/catalog"
+	"github.com/logosmcp/logos-mcp/bridge/internal/trust"
 )
 
 // NewTransport returns the default transport, sized for concurrent calls.
@@ -39,24 +37,14 @@ func (c *connection) trace(r *http.Request) *http.Request {
 }
 
 // failure classifies an error that came in place of a response.
-func (c *connection) failure(err error) *call.Error {
-	e := call.Connection.Wrap(err)
-	e.Unsent = c.sought.Load() && c.used.Load() == nil
-	if isAboutCertificates(err) {
-		e.Kind = call.Certificate
-		e.Setting = catalog.SetCertificates
+func (c *connection) failure(err error, isAPI bool) *call.Error {
+	failure := call.Connection.Wrap(err)
+	aboutCertificate := trust.Explain(err, isAPI)
+	if aboutCertificate != nil {
+		failure = call.Certificate.Wrap(aboutCertificate)
 	}
-	return e
-}
-
-func isAboutCertificates(err error) bool {
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return true
-	}
-	// A server that wants a client's certificate ends the handshake with an
-	// alert, whose type crypto/tls does not export.
-	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "remote error"
+	failure.Unsent = c.sought.Load() && c.used.Load() == nil
+	return failure
 }
 
 // retire keeps the connection from carrying another request. After a crash,

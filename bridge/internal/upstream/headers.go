@@ -14,7 +14,7 @@ import (
 )
 
 // setHeaders gathers the headers that go with every request.
-func (c *Client) setHeaders(constants map[string]string) error {
+func (c *Client) setHeaders(constants map[string]string, schemes []catalog.Scheme) error {
 	c.headers, c.constants = http.Header{}, http.Header{}
 	for name, value := range c.credentials.Headers {
 		c.headers.Set(name, value)
@@ -23,7 +23,7 @@ func (c *Client) setHeaders(constants map[string]string) error {
 		}
 	}
 	for name, value := range constants {
-		if err := CheckConstant(name, value, c.schemes); err != nil {
+		if err := CheckConstant(name, value, schemes); err != nil {
 			return err
 		}
 		if c.headers.Get(name) != "" {

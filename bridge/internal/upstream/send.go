@@ -80,13 +80,10 @@ func (c *Client) do(r *http.Request) (*http.Response, error) {
 	var conn connection
 	response, err := c.http.Do(conn.trace(r))
 	if err != nil {
-		return nil, conn.failure(withoutURL(err))
+		return nil, conn.failure(withoutURL(err), c.trusts(r.URL))
 	}
 	if response.StatusCode >= http.StatusInternalServerError && response.ProtoMajor == 1 {
 		conn.retire(response)
-	}
-	if response.StatusCode == http.StatusUnauthorized && c.tokens != nil {
-		c.tokens.refused.Store(new(r.Header.Get("Authorization")))
 	}
 	if response.Request == nil { // Some test transports leave it so.
 		response.Request = r
@@ -133,15 +130,31 @@ func Sleep(ctx context.Context, d time.Duration) error {
 }
 
 // RoundTrip makes the client an http.RoundTripper that adds the credentials,
-// for typed clients.
+// for typed clients and documents. A GET is repeated with a renewed credential.
 func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
+	response, proof, err := c.doAuthorized(r)
+	if err != nil || response.StatusCode != http.StatusUnauthorized || !proof.Renews() {
+		return response, err
+	}
+	err = proof.Renew(r.Context())
+	if err != nil || r.Method != http.MethodGet || r.ContentLength != 0 {
+		return response, nil
+	}
+	_ = response.Body.Close()
+	response, _, err = c.doAuthorized(r)
+	return response, err
+}
+
+func (c *Client) doAuthorized(r *http.Request) (*http.Response, Proof, error) {
 	var security [][]string
 	for _, scheme := range c.schemes {
 		security = append(security, []string{scheme.Name})
 	}
 	r = r.Clone(r.Context())
-	if _, err := c.Authorize(r, security, nil); err != nil {
-		return nil, err
+	proof, err := c.Authorize(r, security, nil)
+	if err != nil {
+		return nil, proof, err
 	}
-	return c.do(r)
+	response, err := c.do(r)
+	return response, proof, err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/clip"
 	"github.com/logosmcp/logos-mcp/openapi/words"
 )
 
@@ -54,7 +53,7 @@ func reads(tools []*catalog.Tool) []*catalog.Tool {
 		return cmp.Or(last[len(a.Detail().Security) > 0]-last[len(b.Detail().Security) > 0],
 			strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), last[mentions(a, cheap)]-last[mentions(b, cheap)], len(a.Path)-len(b.Path))
 	})
-	return tools[:min(len(tools), maxProbes)]
+	return tools
 }
 
 type probed struct {
@@ -74,15 +73,13 @@ func (p Patient) probe(ctx context.Context) probed {
 	if len(tools) == 0 {
 		return p.knock(ctx)
 	}
-	var good, guarded *catalog.Tool
+	var worked []*catalog.Tool
 	var failures []failure
-	for _, t := range tools {
+	probes := min(len(tools), maxProbes)
+	for _, t := range tools[:probes] {
 		f := p.try(ctx, t)
 		if f == nil {
-			good = cmp.Or(good, t)
-			if len(t.Detail().Security) > 0 {
-				guarded = cmp.Or(guarded, t)
-			}
+			worked = append(worked, t)
 			continue
 		}
 		failures = append(failures, *f)
@@ -93,16 +90,20 @@ func (p Patient) probe(ctx context.Context) probed {
 			break
 		}
 	}
-	return probed{findings: p.judge(good, guarded, failures), answered: true, worked: good != nil}
+	var proof proof
+	if p.Credentials.IsSet() && !slices.ContainsFunc(failures, failure.endsProof) {
+		proof = p.prove(ctx, worked, tools[probes:])
+	}
+	return probed{findings: p.judge(cmp.Or(append(worked, proof.tool)...), proof, failures), answered: true, worked: worked != nil}
 }
 
 // try returns nil if the read works.
 func (p Patient) try(ctx context.Context, t *catalog.Tool) *failure {
 	result := p.Call(ctx, t.Name, nil)
 	if result.IsError {
-		return &failure{Error: call.Classify(result.Err), message: t.Name + ": " + clip.Text(result.Text, 400)}
+		return &failure{Error: call.Classify(result.Err), message: t.Name + ": " + clipMessage(result.Text)}
 	}
-	if strings.HasPrefix(strings.TrimSpace(result.Text), "<") && strings.Contains(t.Detail().Accept, "json") {
+	if isMarkup(result) && strings.Contains(t.Detail().Accept, "json") {
 		return &failure{Error: &call.Error{Kind: call.Failed}, message: t.Name + ": a web page came in place of JSON"}
 	}
 	return nil
@@ -112,13 +113,15 @@ func (f failure) isSilence() bool {
 	return f.Kind == call.Connection || f.Kind == call.Certificate || f.Kind == call.Timeout
 }
 
-// judge weighs the reads: good is one that worked, and guarded one that did so
-// although the document has it take a credential.
-func (p Patient) judge(good, guarded *catalog.Tool, failures []failure) []Finding {
+// judge weighs the reads, of which good is one that worked.
+func (p Patient) judge(good *catalog.Tool, proof proof, failures []failure) []Finding {
+	if proof.refusal != nil {
+		failures = append(failures, *proof.refusal)
+	}
 	var refusal string
 	var findings []Finding
 	for _, f := range failures {
-		if f.Status == http.StatusUnauthorized || f.Status == http.StatusForbidden && guarded == nil || f.Kind == call.NoCredential {
+		if f.isRefusal() || f.Status == http.StatusForbidden && proof.tool == nil {
 			refusal = cmp.Or(refusal, f.message)
 		} else {
 			findings = append(findings, Finding{Warning, "api", f.message, "See whether the API still offers this read, and to this credential."})
@@ -130,15 +133,15 @@ func (p Patient) judge(good, guarded *catalog.Tool, failures []failure) []Findin
 	findings = slices.Insert(findings, 0, Finding{Level: OK, Check: "api", Message: p.BaseURL() + " answers"})
 	switch set := p.Credentials.IsSet(); {
 	case refusal != "" && set:
-		return append(findings, Finding{Broken, "credential", refusal, "Renew the credential, or check that the right variable supplies it."})
+		return append(findings, Finding{Broken, "credential", refusal, "Renew the credential, or check that the right variable or command supplies it."})
 	case refusal != "":
 		return append(findings, Finding{Broken, "credential", refusal, cmp.Or(p.Credentials.Hint, "Supply a credential with --key-env or --header-env.")})
 	case !set:
 		return append(findings, Finding{Level: OK, Check: "credential", Message: "none is set, and " + good.Name + " needs none"})
-	case guarded == nil && len(p.Credentials.Headers) == 0:
-		return append(findings, untested)
+	case proof.tool == nil:
+		return append(findings, unproven(good))
 	}
-	return append(findings, Finding{Level: OK, Check: "credential", Message: cmp.Or(guarded, good).Name + " worked with it"})
+	return append(findings, Finding{Level: OK, Check: "credential", Message: proof.tool.Name + " worked with it, and is refused without it"})
 }
 
 var untested = Finding{Info, "credential", "not tested: no harmless read without arguments takes it", "Try a read with the call command."}
@@ -157,7 +160,7 @@ func (p Patient) knock(ctx context.Context) probed {
 func (p Patient) silent(f failure) probed {
 	advice := "Start the API, or correct --base-url or the proxy variables."
 	if f.Kind == call.Certificate {
-		advice = "Name the API's authority with --ca-cert, and yours with --client-cert if it asks for one."
+		advice = "Trust its certificate with --tls-pin or --ca-cert, and name yours with --client-cert if it asks for one."
 	}
 	return probed{findings: []Finding{{Broken, "api", p.BaseURL() + " does not answer; " + f.message, advice}}}
 }
