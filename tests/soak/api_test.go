@@ -105,7 +105,7 @@ var faults = []struct {
 		r.send(r.body)
 	}},
 	{"web page", true, func(r reply) {
-		r.as("Content-Type", []string{"text/html", "application/json"}[r.cut%2], "<html>Sign in, "+secret+"</html>")
+		r.as("Content-Type", []string{"text/html", "application/json"}[r.cut%2], "<html>Sign in, "+r.request.Header.Get("Authorization")+"</html>")
 	}},
 	{"429", false, status(429)},
 	{"500", false, status(500)},
@@ -116,6 +116,10 @@ var faults = []struct {
 // A faultyAPI spoils about one answer in five, and counts what it sees.
 type faultyAPI struct {
 	t *testing.T
+	// accepts tells the keys that the bridge may send. With expiring set, it
+	// meets a 401 now and then.
+	accepts  func(key string) bool
+	expiring bool
 
 	mu       sync.Mutex
 	requests map[string]int
@@ -132,7 +136,7 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case kind == "texts":
 		mediaType, body = "text/plain", text
 	case kind == "streams":
-		split := len(text) - len(id) - 1 - len(secret)/2 // inside the key
+		split := len(text) - len(id) - 1 - len(key)/2 // inside the key
 		mediaType, body = "text/event-stream", "data: "+text[:max(1, split)]+"\n\n: ping\n\ndata: "+text[max(1, split):]+"\n\nevent: done\ndata: {}\n\n"
 	case kind == "jobs" && r.Method == http.MethodPost:
 		body = fmt.Sprintf(`{"id":%q,"status":"running"}`, id)
@@ -148,6 +152,9 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	roll := dice(request, attempt)
 	fault := faults[roll.IntN(len(faults))]
 	spoil := roll.IntN(5) == 0 && (!fault.silent || kind != "texts")
+	if a.expiring && roll.IntN(expiryEvery) == 0 {
+		spoil, fault.name, fault.spoil = true, "401", status(http.StatusUnauthorized)
+	}
 	if spoil {
 		a.spoilt[id] = true
 		a.faults[fault.name]++
@@ -156,7 +163,7 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	if attempt > 1 && r.Method != http.MethodGet {
 		a.t.Errorf("%s was sent twice", request)
-	} else if key != secret {
+	} else if !a.accepts(key) {
 		a.t.Errorf("%s came with the key %q", request, key)
 	}
 	if spoil {

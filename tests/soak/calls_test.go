@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/tests/internal/harness"
+	"github.com/logosmcp/logos-mcp/tests/internal/issuer"
 	"github.com/logosmcp/logos-mcp/tests/service/replica"
 )
 
@@ -114,7 +115,7 @@ func (s *soak) inspect(what, id, text string) {
 
 func (s *soak) findSecrets(where, text string) {
 	for line := range strings.Lines(text) {
-		if strings.Contains(line, secret) || strings.Contains(line, replica.Token) {
+		if strings.Contains(line, secret) || strings.Contains(line, issuer.TokenPrefix) || strings.Contains(line, replica.Token) {
 			s.t.Errorf("%s holds a secret: %.300q", where, line)
 			return
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/tests/internal/harness"
+	"github.com/logosmcp/logos-mcp/tests/internal/issuer"
 	"github.com/logosmcp/logos-mcp/tests/service/replica"
 )
 
@@ -38,6 +39,8 @@ type soak struct {
 	api      *faultyAPI
 	upstream *httptest.Server
 	audit    string
+	// issuer is set for a login.
+	issuer *issuer.Issuer
 
 	process *os.Process
 	// stderr waits for the process to end.
@@ -48,17 +51,18 @@ type soak struct {
 	connections http.Transport
 }
 
-func newSoak(t *testing.T) (*soak, []string) {
+func newSoak(t *testing.T, signIn signIn) (*soak, []string) {
 	t.Parallel()
 	s := &soak{t: t, audit: filepath.Join(t.TempDir(), "audit.jsonl")}
 	s.api = &faultyAPI{t: t, requests: map[string]int{}, spoilt: map[string]bool{}, faults: map[string]int{}}
 	s.upstream = httptest.NewServer(s.api)
 	t.Cleanup(s.upstream.Close)
-	return s, []string{
-		"KEY=" + secret, "LOGOS_HTTP_TOKEN=" + replica.Token, "--spec", filepath.Join(harness.Root(), "tests", "soak", "testdata", "openapi.yaml"),
-		"--base-url", s.upstream.URL, "--key-env", "KEY", "--audit", s.audit, "--log-level", "debug",
+	variables, flags := signIn(s)
+	return s, slices.Concat(variables, []string{"LOGOS_HTTP_TOKEN=" + replica.Token}, flags, []string{
+		"--spec", filepath.Join(harness.Root(), "tests", "soak", "testdata", "openapi.yaml"),
+		"--base-url", s.upstream.URL, "--audit", s.audit, "--log-level", "debug",
 		"--scripts", "on", "--timeout", "1s", "--stream-idle", "1s", "--stream-timeout", "3s",
-	}
+	})
 }
 
 func (s *soak) connect(transport mcp.Transport, revision string) {
@@ -71,8 +75,12 @@ func (s *soak) connect(transport mcp.Transport, revision string) {
 	s.sessions = append(s.sessions, session)
 }
 
-func TestStdio(t *testing.T) {
-	s, args := newSoak(t)
+func TestStdio(t *testing.T)      { soakStdio(t, withKey) }
+func TestKeyCommand(t *testing.T) { soakStdio(t, withKeyCommand) }
+func TestLogin(t *testing.T)      { soakStdio(t, withLogin) }
+
+func soakStdio(t *testing.T, signIn signIn) {
+	s, args := newSoak(t, signIn)
 	var stderr strings.Builder
 	command := harness.Command(t, args...)
 	command.Stderr = &stderr
@@ -86,7 +94,7 @@ func TestStdio(t *testing.T) {
 }
 
 func TestHTTP(t *testing.T) {
-	s, args := newSoak(t)
+	s, args := newSoak(t, withKey)
 	server := replica.Start(t, args...)
 	s.connections.MaxIdleConnsPerHost = callers
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
@@ -159,6 +167,9 @@ func (s *soak) settle(idle int) (open int) {
 	for calm, deadline := 0, time.Now().Add(20*time.Second); calm < 5; time.Sleep(50 * time.Millisecond) {
 		s.connections.CloseIdleConnections()
 		s.upstream.CloseClientConnections()
+		if s.issuer != nil {
+			s.issuer.CloseClientConnections()
+		}
 		if calm++; time.Now().After(deadline) {
 			s.t.Errorf("descriptors grew from %d to %d", idle, open)
 			break

@@ -35,8 +35,8 @@ func (g *Gitea) DocumentURL() string {
 // BridgeArgs returns what harness.Command needs to serve this Gitea.
 func (g *Gitea) BridgeArgs() []string {
 	return []string{
-		"GITEA_AUTHORIZATION=" + g.Authorization,
-		"--header-env", "Authorization=GITEA_AUTHORIZATION",
+		"GITEA_TOKEN=" + g.Token,
+		"--key-env", "GITEA_TOKEN",
 		"--spec", g.DocumentURL(),
 		"--base-url", g.BaseURL,
 	}

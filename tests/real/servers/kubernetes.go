@@ -39,8 +39,8 @@ type Kubernetes struct {
 // BridgeArgs returns what harness.Command needs to serve one of the documents.
 func (k *Kubernetes) BridgeArgs(document Document) []string {
 	return []string{
-		"KUBERNETES_AUTHORIZATION=" + k.Authorization,
-		"--header-env", "Authorization=KUBERNETES_AUTHORIZATION",
+		"KUBERNETES_TOKEN=" + k.Token,
+		"--key-env", "KUBERNETES_TOKEN",
 		"--ca-cert", k.CertificateFile,
 		"--spec", k.BaseURL + string(document),
 		"--base-url", k.BaseURL,
