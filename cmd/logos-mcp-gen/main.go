@@ -53,6 +53,7 @@ func command() *cobra.Command {
 		access  cli.DocumentFlags
 		dir     string
 		check   bool
+		quiet   bool
 	)
 	cmd := &cobra.Command{
 		Use:   "logos-mcp-gen --spec FILE|URL --out DIR",
@@ -79,6 +80,9 @@ func command() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if quiet {
+				out.Warnings = nil
+			}
 			for _, warning := range out.Warnings {
 				cmd.PrintErrln("warning:", warning)
 			}
@@ -103,5 +107,6 @@ func command() *cobra.Command {
 	flags.BoolVar(&options.Main, "main", false, "make the package a command that serves the API")
 	flags.BoolVar(&check, "check", false, "write nothing, and exit 1 if the package is out of date")
 	access.Declare(flags)
+	flags.BoolVar(&quiet, "quiet", false, "print no warnings")
 	return cmd
 }

@@ -22,6 +22,8 @@ import (
 	"github.com/logosmcp/logos-mcp/tests/internal/harness"
 )
 
+//go:generate go test -count 1 -run TestToolListsMatchTheirSnapshots . -update
+
 var update = flag.Bool("update", false, "rewrite the snapshots")
 
 var apis = map[string]func() *catalog.Catalog{"council": council.Catalog, "officium": officium.Catalog}
@@ -199,7 +201,7 @@ func TestToolListsMatchTheirSnapshots(t *testing.T) {
 			}
 		}
 		if want, _ := os.ReadFile(path); !bytes.Equal(got.Bytes(), want) {
-			t.Errorf("%s's tools differ from %s; if that is meant, run go test ./tests/builtin -update", api, path)
+			t.Errorf("%s's tools differ from %s; if that is meant, run make generate", api, path)
 		}
 	}
 }

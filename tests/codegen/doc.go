@@ -2,4 +2,5 @@
 // module of their own, and for real documents.
 package codegen
 
-//go:generate go run ../../cmd/logos-mcp-gen --spec testdata/depot.yaml --out depot
+// The depot is made of awkward cases, so its warnings are expected.
+//go:generate go run ../../cmd/logos-mcp-gen --quiet --spec testdata/depot.yaml --out depot
