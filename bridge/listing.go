@@ -58,7 +58,7 @@ func (p *pipeline) Listed(client clients.Client) []*mcp.Tool {
 	}
 	shortened := false
 	for _, t := range p.tools.Served {
-		if p.tools.Searched && !t.Pinned || p.own.Get(t.Name) != nil {
+		if !p.tools.Lists(t) || p.own.Get(t.Name) != nil {
 			continue
 		}
 		whole := p.tools.Definition(t)

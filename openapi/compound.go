@@ -52,7 +52,7 @@ func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, er
 		Detail: catalog.Ready(detail), Shapes: catalog.Ready(&catalog.Shapes{Input: schema.Deep(input)}),
 	}
 	for _, p := range x.Parts {
-		target := c.tools[p.value.Tool]
+		target := c.partTool(p.value.Tool)
 		if target == nil {
 			return nil, fmt.Errorf("part %s: there is no operation named %q", p.name, p.value.Tool)
 		}
@@ -63,7 +63,7 @@ func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, er
 		addPart(tool, part, target)
 	}
 	for _, name := range x.Tools {
-		target := c.tools[name]
+		target := c.partTool(name)
 		if target == nil {
 			return nil, fmt.Errorf("tools: there is no operation named %q", name)
 		}
@@ -72,6 +72,18 @@ func (c *compiler) compound(name string, x compoundExtension) (*catalog.Tool, er
 	// What a script does twice may differ, whatever its tools do.
 	tool.Idempotent = tool.Idempotent && (tool.Script == "" || tool.ReadOnly)
 	return tool, nil
+}
+
+// partTool finds an operation of this document, or else of one that it is joined to.
+func (c *compiler) partTool(name string) *catalog.Tool {
+	if c.tools[name] != nil || c.source.Earlier == nil {
+		return c.tools[name]
+	}
+	earlier := c.source.Earlier.Find(name)
+	if earlier == nil || earlier.Method == "" {
+		return nil
+	}
+	return earlier
 }
 
 func (x compoundExtension) check() error {
@@ -97,7 +109,10 @@ func addPart(compound *catalog.Tool, part catalog.Part, target *catalog.Tool) {
 // newPart lets a part use only the parts before it, which rules out cycles.
 func newPart(x named[partExtension], target, compound *catalog.Tool) (catalog.Part, error) {
 	arguments := tree.Raw(cmp.Or(string(x.value.Arguments), "{}"))
-	part := catalog.Part{Key: x.name, Tool: target.Name, Arguments: arguments.JSON(), Write: !target.ReadOnly}
+	part := catalog.Part{Key: x.name, Tool: target.Name, Arguments: arguments.JSON(), Fields: x.value.Fields, Write: !target.ReadOnly}
+	if err := tree.CheckSelectors(part.Fields); err != nil {
+		return part, fmt.Errorf("fields: %w", err)
+	}
 	if arguments.Kind() != tree.Object {
 		return part, errors.New("arguments must be a map")
 	}

@@ -64,6 +64,7 @@ type compoundExtension struct {
 type partExtension struct {
 	Tool      string         `json:"tool"`
 	Arguments jsontext.Value `json:"arguments"`
+	Fields    string         `json:"fields"`
 }
 
 type promptExtension struct {

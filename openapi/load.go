@@ -75,6 +75,7 @@ func (c *compiler) compile() (*catalog.Catalog, error) {
 		Files:    c.doc.Files,
 		Schemes:  c.schemes,
 		Removed:  c.doc.RemovedRoutes(),
+		Dropped:  c.doc.Dropped,
 		Warnings: slices.Concat(c.doc.Warnings, warnings),
 		Document: sync.OnceValue(root.JSON),
 	}

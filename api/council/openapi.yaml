@@ -57,14 +57,57 @@ paths:
               schema: {$ref: "#/components/schemas/HealthHistory"}
               example:
                 entries:
-                  - {timestamp: "2026-05-12T14:00:00+00:00", status: healthy, healthy: 84, degraded: 0, failed: 0,
+                  - &check {timestamp: "2026-05-12T02:45:00+00:00", status: healthy, healthy: 84, degraded: 0, failed: 0,
                      duration_ms: 2210, failed_checks: []}
-                  - {timestamp: "2026-05-12T14:15:00+00:00", status: healthy, healthy: 84, degraded: 0, failed: 0,
-                     duration_ms: 1985, failed_checks: []}
-                  - {timestamp: "2026-05-12T14:30:00+00:00", status: healthy, healthy: 84, degraded: 0, failed: 0,
-                     duration_ms: 2140, failed_checks: []}
+                  - {<<: *check, timestamp: "2026-05-12T03:00:00+00:00", duration_ms: 2037}
+                  - {<<: *check, timestamp: "2026-05-12T03:15:00+00:00", duration_ms: 2174}
+                  - {<<: *check, timestamp: "2026-05-12T03:30:00+00:00", duration_ms: 1911}
+                  - {<<: *check, timestamp: "2026-05-12T03:45:00+00:00", duration_ms: 2048}
+                  - {<<: *check, timestamp: "2026-05-12T04:00:00+00:00", duration_ms: 2185}
+                  - {<<: *check, timestamp: "2026-05-12T04:15:00+00:00", duration_ms: 1922}
+                  - {<<: *check, timestamp: "2026-05-12T04:30:00+00:00", duration_ms: 2059}
+                  - {<<: *check, timestamp: "2026-05-12T04:45:00+00:00", duration_ms: 2196}
+                  - {<<: *check, timestamp: "2026-05-12T05:00:00+00:00", duration_ms: 1933}
+                  - {<<: *check, timestamp: "2026-05-12T05:15:00+00:00", duration_ms: 2070}
+                  - {<<: *check, timestamp: "2026-05-12T05:30:00+00:00", duration_ms: 2207}
+                  - {<<: *check, timestamp: "2026-05-12T05:45:00+00:00", duration_ms: 1944}
+                  - {<<: *check, timestamp: "2026-05-12T06:00:00+00:00", duration_ms: 2081}
+                  - {<<: *check, timestamp: "2026-05-12T06:15:00+00:00", duration_ms: 2218}
+                  - {<<: *check, timestamp: "2026-05-12T06:30:00+00:00", duration_ms: 1955}
+                  - {<<: *check, timestamp: "2026-05-12T06:45:00+00:00", duration_ms: 2092}
+                  - {<<: *check, timestamp: "2026-05-12T07:00:00+00:00", duration_ms: 2229}
+                  - {<<: *check, timestamp: "2026-05-12T07:15:00+00:00", duration_ms: 1966}
+                  - {<<: *check, timestamp: "2026-05-12T07:30:00+00:00", duration_ms: 2103}
+                  - {<<: *check, timestamp: "2026-05-12T07:45:00+00:00", duration_ms: 2240}
+                  - {<<: *check, timestamp: "2026-05-12T08:00:00+00:00", duration_ms: 1977}
+                  - {<<: *check, timestamp: "2026-05-12T08:15:00+00:00", duration_ms: 2114}
+                  - {<<: *check, timestamp: "2026-05-12T08:30:00+00:00", duration_ms: 2251}
+                  - {<<: *check, timestamp: "2026-05-12T08:45:00+00:00", duration_ms: 1988}
+                  - {<<: *check, timestamp: "2026-05-12T09:00:00+00:00", duration_ms: 2125}
+                  - {<<: *check, timestamp: "2026-05-12T09:15:00+00:00", duration_ms: 2262}
+                  - {<<: *check, timestamp: "2026-05-12T09:30:00+00:00", duration_ms: 1999}
+                  - {<<: *check, timestamp: "2026-05-12T09:45:00+00:00", duration_ms: 2136}
+                  - {<<: *check, timestamp: "2026-05-12T10:00:00+00:00", duration_ms: 2273}
+                  - {<<: *check, timestamp: "2026-05-12T10:15:00+00:00", duration_ms: 2010}
+                  - {<<: *check, timestamp: "2026-05-12T10:30:00+00:00", duration_ms: 2147}
+                  - {<<: *check, timestamp: "2026-05-12T10:45:00+00:00", duration_ms: 2284}
+                  - {<<: *check, timestamp: "2026-05-12T11:00:00+00:00", duration_ms: 2021}
+                  - {<<: *check, timestamp: "2026-05-12T11:15:00+00:00", duration_ms: 2158}
+                  - {<<: *check, timestamp: "2026-05-12T11:30:00+00:00", duration_ms: 2295}
+                  - {<<: *check, timestamp: "2026-05-12T11:45:00+00:00", duration_ms: 2032}
+                  - {<<: *check, timestamp: "2026-05-12T12:00:00+00:00", duration_ms: 2169}
+                  - {<<: *check, timestamp: "2026-05-12T12:15:00+00:00", duration_ms: 1906}
+                  - {<<: *check, timestamp: "2026-05-12T12:30:00+00:00", duration_ms: 2043}
+                  - {<<: *check, timestamp: "2026-05-12T12:45:00+00:00", duration_ms: 2180}
+                  - {<<: *check, timestamp: "2026-05-12T13:00:00+00:00", duration_ms: 1917}
+                  - {<<: *check, timestamp: "2026-05-12T13:15:00+00:00", duration_ms: 2054}
+                  - {<<: *check, timestamp: "2026-05-12T13:30:00+00:00", duration_ms: 2191}
+                  - {<<: *check, timestamp: "2026-05-12T13:45:00+00:00", duration_ms: 1928}
+                  - {<<: *check, timestamp: "2026-05-12T14:00:00+00:00", duration_ms: 2065}
+                  - {<<: *check, timestamp: "2026-05-12T14:15:00+00:00", duration_ms: 2202}
+                  - {<<: *check, timestamp: "2026-05-12T14:30:00+00:00", duration_ms: 2140}
                 uptime_pct: 100
-                total_runs: 3
+                total_runs: 48
                 source_status: ok
                 source_message: ""
         "500": {$ref: "#/components/responses/Crash"}
@@ -97,9 +140,11 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Infrastructure"}
+              # The sizes are those of a real host: 13 containers and 151 timers.
               example:
                 containers:
-                  - name: qdrant
+                  - &container
+                    name: qdrant
                     service: qdrant
                     state: running
                     health: healthy
@@ -116,14 +161,173 @@ paths:
                       observed_at: "2026-05-12T14:30:02+00:00"
                       witness_age_s: 3
                       max_witness_age_s: 300
-                  - {name: postgres, service: postgres, state: running, health: healthy, image: "postgres:16",
-                     ports: ["127.0.0.1:5432"], evidence_host: atlas, evidence_machine_id: "5f1c9a7be2d04c38",
-                     evidence_class: live, observed_at: "2026-05-12T14:30:02+00:00", actual_host_witness: null}
+                  - {<<: *container, name: postgres, service: postgres, image: "postgres:16", ports: ["127.0.0.1:5432"]}
+                  - {<<: *container, name: redis, service: redis, image: "redis:7", ports: ["127.0.0.1:6379"]}
+                  - {<<: *container, name: litellm, service: litellm, image: "ghcr.io/berriai/litellm:main-stable", ports: ["127.0.0.1:4000"]}
+                  - {<<: *container, name: langfuse, service: langfuse, image: "langfuse/langfuse:3", ports: ["127.0.0.1:3000"]}
+                  - {<<: *container, name: langfuse-worker, service: langfuse-worker, image: "langfuse/langfuse-worker:3", ports: ["127.0.0.1:3030"]}
+                  - {<<: *container, name: clickhouse, service: clickhouse, image: "clickhouse/clickhouse-server:24", ports: ["127.0.0.1:8123"]}
+                  - {<<: *container, name: minio, service: minio, image: "minio/minio:latest", ports: ["127.0.0.1:9000"]}
+                  - {<<: *container, name: prometheus, service: prometheus, image: "prom/prometheus:v3.2.1", ports: ["127.0.0.1:9090"]}
+                  - {<<: *container, name: grafana, service: grafana, image: "grafana/grafana:11.6.0", ports: ["127.0.0.1:3001"]}
+                  - {<<: *container, name: ntfy, service: ntfy, image: "binwiederhier/ntfy:v2.11.0", ports: ["127.0.0.1:8090"]}
+                  - {<<: *container, name: open-webui, service: open-webui, image: "ghcr.io/open-webui/open-webui:main", ports: ["127.0.0.1:8080"]}
+                  - {<<: *container, name: n8n, service: n8n, image: "n8nio/n8n:1.88.0", state: exited, health: "", ports: []}
                 timers:
-                  - {unit: health-monitor.timer, next_fire: "2026-05-12T14:45:00+00:00",
+                  - &timer {unit: health-monitor.timer, next_fire: "2026-05-12T14:45:00+00:00",
                      last_fired: "2026-05-12T14:30:00+00:00", activates: health-monitor.service, evidence_host: atlas,
                      evidence_machine_id: "5f1c9a7be2d04c38", evidence_class: live,
                      observed_at: "2026-05-12T14:30:02+00:00", actual_host_witness: null}
+                  - {<<: *timer, unit: audio-archive.timer, activates: audio-archive.service}
+                  - {<<: *timer, unit: audio-audit.timer, activates: audio-audit.service}
+                  - {<<: *timer, unit: audio-check.timer, activates: audio-check.service}
+                  - {<<: *timer, unit: audio-cleanup.timer, activates: audio-cleanup.service}
+                  - {<<: *timer, unit: audio-digest.timer, activates: audio-digest.service}
+                  - {<<: *timer, unit: audio-export.timer, activates: audio-export.service}
+                  - {<<: *timer, unit: audio-index.timer, activates: audio-index.service}
+                  - {<<: *timer, unit: audio-refresh.timer, activates: audio-refresh.service}
+                  - {<<: *timer, unit: audio-report.timer, activates: audio-report.service}
+                  - {<<: *timer, unit: audio-sync.timer, activates: audio-sync.service}
+                  - {<<: *timer, unit: backup-archive.timer, activates: backup-archive.service}
+                  - {<<: *timer, unit: backup-audit.timer, activates: backup-audit.service}
+                  - {<<: *timer, unit: backup-check.timer, activates: backup-check.service}
+                  - {<<: *timer, unit: backup-cleanup.timer, activates: backup-cleanup.service}
+                  - {<<: *timer, unit: backup-digest.timer, activates: backup-digest.service}
+                  - {<<: *timer, unit: backup-export.timer, activates: backup-export.service}
+                  - {<<: *timer, unit: backup-index.timer, activates: backup-index.service}
+                  - {<<: *timer, unit: backup-refresh.timer, activates: backup-refresh.service}
+                  - {<<: *timer, unit: backup-report.timer, activates: backup-report.service}
+                  - {<<: *timer, unit: backup-sync.timer, activates: backup-sync.service}
+                  - {<<: *timer, unit: briefing-archive.timer, activates: briefing-archive.service}
+                  - {<<: *timer, unit: briefing-audit.timer, activates: briefing-audit.service}
+                  - {<<: *timer, unit: briefing-check.timer, activates: briefing-check.service}
+                  - {<<: *timer, unit: briefing-cleanup.timer, activates: briefing-cleanup.service}
+                  - {<<: *timer, unit: briefing-digest.timer, activates: briefing-digest.service}
+                  - {<<: *timer, unit: briefing-export.timer, activates: briefing-export.service}
+                  - {<<: *timer, unit: briefing-index.timer, activates: briefing-index.service}
+                  - {<<: *timer, unit: briefing-refresh.timer, activates: briefing-refresh.service}
+                  - {<<: *timer, unit: briefing-report.timer, activates: briefing-report.service}
+                  - {<<: *timer, unit: briefing-sync.timer, activates: briefing-sync.service}
+                  - {<<: *timer, unit: calendar-archive.timer, activates: calendar-archive.service}
+                  - {<<: *timer, unit: calendar-audit.timer, activates: calendar-audit.service}
+                  - {<<: *timer, unit: calendar-check.timer, activates: calendar-check.service}
+                  - {<<: *timer, unit: calendar-cleanup.timer, activates: calendar-cleanup.service}
+                  - {<<: *timer, unit: calendar-digest.timer, activates: calendar-digest.service}
+                  - {<<: *timer, unit: calendar-export.timer, activates: calendar-export.service}
+                  - {<<: *timer, unit: calendar-index.timer, activates: calendar-index.service}
+                  - {<<: *timer, unit: calendar-refresh.timer, activates: calendar-refresh.service}
+                  - {<<: *timer, unit: calendar-report.timer, activates: calendar-report.service}
+                  - {<<: *timer, unit: calendar-sync.timer, activates: calendar-sync.service}
+                  - {<<: *timer, unit: chronicle-archive.timer, activates: chronicle-archive.service}
+                  - {<<: *timer, unit: chronicle-audit.timer, activates: chronicle-audit.service}
+                  - {<<: *timer, unit: chronicle-check.timer, activates: chronicle-check.service}
+                  - {<<: *timer, unit: chronicle-cleanup.timer, activates: chronicle-cleanup.service}
+                  - {<<: *timer, unit: chronicle-digest.timer, activates: chronicle-digest.service}
+                  - {<<: *timer, unit: chronicle-export.timer, activates: chronicle-export.service}
+                  - {<<: *timer, unit: chronicle-index.timer, activates: chronicle-index.service}
+                  - {<<: *timer, unit: chronicle-refresh.timer, activates: chronicle-refresh.service}
+                  - {<<: *timer, unit: chronicle-report.timer, activates: chronicle-report.service}
+                  - {<<: *timer, unit: chronicle-sync.timer, activates: chronicle-sync.service}
+                  - {<<: *timer, unit: cost-archive.timer, activates: cost-archive.service}
+                  - {<<: *timer, unit: cost-audit.timer, activates: cost-audit.service}
+                  - {<<: *timer, unit: cost-check.timer, activates: cost-check.service}
+                  - {<<: *timer, unit: cost-cleanup.timer, activates: cost-cleanup.service}
+                  - {<<: *timer, unit: cost-digest.timer, activates: cost-digest.service}
+                  - {<<: *timer, unit: cost-export.timer, activates: cost-export.service}
+                  - {<<: *timer, unit: cost-index.timer, activates: cost-index.service}
+                  - {<<: *timer, unit: cost-refresh.timer, activates: cost-refresh.service}
+                  - {<<: *timer, unit: cost-report.timer, activates: cost-report.service}
+                  - {<<: *timer, unit: cost-sync.timer, activates: cost-sync.service}
+                  - {<<: *timer, unit: drift-archive.timer, activates: drift-archive.service}
+                  - {<<: *timer, unit: drift-audit.timer, activates: drift-audit.service}
+                  - {<<: *timer, unit: drift-check.timer, activates: drift-check.service}
+                  - {<<: *timer, unit: drift-cleanup.timer, activates: drift-cleanup.service}
+                  - {<<: *timer, unit: drift-digest.timer, activates: drift-digest.service}
+                  - {<<: *timer, unit: drift-export.timer, activates: drift-export.service}
+                  - {<<: *timer, unit: drift-index.timer, activates: drift-index.service}
+                  - {<<: *timer, unit: drift-refresh.timer, activates: drift-refresh.service}
+                  - {<<: *timer, unit: drift-report.timer, activates: drift-report.service}
+                  - {<<: *timer, unit: drift-sync.timer, activates: drift-sync.service}
+                  - {<<: *timer, unit: knowledge-archive.timer, activates: knowledge-archive.service}
+                  - {<<: *timer, unit: knowledge-audit.timer, activates: knowledge-audit.service}
+                  - {<<: *timer, unit: knowledge-check.timer, activates: knowledge-check.service}
+                  - {<<: *timer, unit: knowledge-cleanup.timer, activates: knowledge-cleanup.service}
+                  - {<<: *timer, unit: knowledge-digest.timer, activates: knowledge-digest.service}
+                  - {<<: *timer, unit: knowledge-export.timer, activates: knowledge-export.service}
+                  - {<<: *timer, unit: knowledge-index.timer, activates: knowledge-index.service}
+                  - {<<: *timer, unit: knowledge-refresh.timer, activates: knowledge-refresh.service}
+                  - {<<: *timer, unit: knowledge-report.timer, activates: knowledge-report.service}
+                  - {<<: *timer, unit: knowledge-sync.timer, activates: knowledge-sync.service}
+                  - {<<: *timer, unit: mail-archive.timer, activates: mail-archive.service}
+                  - {<<: *timer, unit: mail-audit.timer, activates: mail-audit.service}
+                  - {<<: *timer, unit: mail-check.timer, activates: mail-check.service}
+                  - {<<: *timer, unit: mail-cleanup.timer, activates: mail-cleanup.service}
+                  - {<<: *timer, unit: mail-digest.timer, activates: mail-digest.service}
+                  - {<<: *timer, unit: mail-export.timer, activates: mail-export.service}
+                  - {<<: *timer, unit: mail-index.timer, activates: mail-index.service}
+                  - {<<: *timer, unit: mail-refresh.timer, activates: mail-refresh.service}
+                  - {<<: *timer, unit: mail-report.timer, activates: mail-report.service}
+                  - {<<: *timer, unit: mail-sync.timer, activates: mail-sync.service}
+                  - {<<: *timer, unit: manifest-archive.timer, activates: manifest-archive.service}
+                  - {<<: *timer, unit: manifest-audit.timer, activates: manifest-audit.service}
+                  - {<<: *timer, unit: manifest-check.timer, activates: manifest-check.service}
+                  - {<<: *timer, unit: manifest-cleanup.timer, activates: manifest-cleanup.service}
+                  - {<<: *timer, unit: manifest-digest.timer, activates: manifest-digest.service}
+                  - {<<: *timer, unit: manifest-export.timer, activates: manifest-export.service}
+                  - {<<: *timer, unit: manifest-index.timer, activates: manifest-index.service}
+                  - {<<: *timer, unit: manifest-refresh.timer, activates: manifest-refresh.service}
+                  - {<<: *timer, unit: manifest-report.timer, activates: manifest-report.service}
+                  - {<<: *timer, unit: manifest-sync.timer, activates: manifest-sync.service}
+                  - {<<: *timer, unit: notes-archive.timer, activates: notes-archive.service}
+                  - {<<: *timer, unit: notes-audit.timer, activates: notes-audit.service}
+                  - {<<: *timer, unit: notes-check.timer, activates: notes-check.service}
+                  - {<<: *timer, unit: notes-cleanup.timer, activates: notes-cleanup.service}
+                  - {<<: *timer, unit: notes-digest.timer, activates: notes-digest.service}
+                  - {<<: *timer, unit: notes-export.timer, activates: notes-export.service}
+                  - {<<: *timer, unit: notes-index.timer, activates: notes-index.service}
+                  - {<<: *timer, unit: notes-refresh.timer, activates: notes-refresh.service}
+                  - {<<: *timer, unit: notes-report.timer, activates: notes-report.service}
+                  - {<<: *timer, unit: notes-sync.timer, activates: notes-sync.service}
+                  - {<<: *timer, unit: profile-archive.timer, activates: profile-archive.service}
+                  - {<<: *timer, unit: profile-audit.timer, activates: profile-audit.service}
+                  - {<<: *timer, unit: profile-check.timer, activates: profile-check.service}
+                  - {<<: *timer, unit: profile-cleanup.timer, activates: profile-cleanup.service}
+                  - {<<: *timer, unit: profile-digest.timer, activates: profile-digest.service}
+                  - {<<: *timer, unit: profile-export.timer, activates: profile-export.service}
+                  - {<<: *timer, unit: profile-index.timer, activates: profile-index.service}
+                  - {<<: *timer, unit: profile-refresh.timer, activates: profile-refresh.service}
+                  - {<<: *timer, unit: profile-report.timer, activates: profile-report.service}
+                  - {<<: *timer, unit: profile-sync.timer, activates: profile-sync.service}
+                  - {<<: *timer, unit: scout-archive.timer, activates: scout-archive.service}
+                  - {<<: *timer, unit: scout-audit.timer, activates: scout-audit.service}
+                  - {<<: *timer, unit: scout-check.timer, activates: scout-check.service}
+                  - {<<: *timer, unit: scout-cleanup.timer, activates: scout-cleanup.service}
+                  - {<<: *timer, unit: scout-digest.timer, activates: scout-digest.service}
+                  - {<<: *timer, unit: scout-export.timer, activates: scout-export.service}
+                  - {<<: *timer, unit: scout-index.timer, activates: scout-index.service}
+                  - {<<: *timer, unit: scout-refresh.timer, activates: scout-refresh.service}
+                  - {<<: *timer, unit: scout-report.timer, activates: scout-report.service}
+                  - {<<: *timer, unit: scout-sync.timer, activates: scout-sync.service}
+                  - {<<: *timer, unit: storage-archive.timer, activates: storage-archive.service}
+                  - {<<: *timer, unit: storage-audit.timer, activates: storage-audit.service}
+                  - {<<: *timer, unit: storage-check.timer, activates: storage-check.service}
+                  - {<<: *timer, unit: storage-cleanup.timer, activates: storage-cleanup.service}
+                  - {<<: *timer, unit: storage-digest.timer, activates: storage-digest.service}
+                  - {<<: *timer, unit: storage-export.timer, activates: storage-export.service}
+                  - {<<: *timer, unit: storage-index.timer, activates: storage-index.service}
+                  - {<<: *timer, unit: storage-refresh.timer, activates: storage-refresh.service}
+                  - {<<: *timer, unit: storage-report.timer, activates: storage-report.service}
+                  - {<<: *timer, unit: storage-sync.timer, activates: storage-sync.service}
+                  - {<<: *timer, unit: video-archive.timer, activates: video-archive.service}
+                  - {<<: *timer, unit: video-audit.timer, activates: video-audit.service}
+                  - {<<: *timer, unit: video-check.timer, activates: video-check.service}
+                  - {<<: *timer, unit: video-cleanup.timer, activates: video-cleanup.service}
+                  - {<<: *timer, unit: video-digest.timer, activates: video-digest.service}
+                  - {<<: *timer, unit: video-export.timer, activates: video-export.service}
+                  - {<<: *timer, unit: video-index.timer, activates: video-index.service}
+                  - {<<: *timer, unit: video-refresh.timer, activates: video-refresh.service}
+                  - {<<: *timer, unit: video-report.timer, activates: video-report.service}
+                  - {<<: *timer, unit: video-sync.timer, activates: video-sync.service}
         "500": {$ref: "#/components/responses/Crash"}
 
   /cost:

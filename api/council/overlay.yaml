@@ -9,11 +9,12 @@ actions:
           profile. Start with status or daily_summary; most reads are cached, and may lag a write by two minutes.
         compounds:
           status:
-            description: "The system now, in one call: health, gpu, infrastructure and working_mode."
+            description: "The system now, in one call: health, gpu, each container's state and working_mode. infrastructure has the timers."
             parts:
               health: {tool: health}
               gpu: {tool: gpu}
-              infrastructure: {tool: infrastructure}
+              # Timers are left out by name too, for when there are no containers to pick from.
+              infrastructure: {tool: infrastructure, fields: "containers.name,containers.state,containers.health,-timers"}
               working_mode: {tool: working_mode}
           daily_summary:
             description: "What needs attention today, in one call: briefing, nudges, goals and drift."

@@ -33,9 +33,10 @@ type config struct {
 
 // An apiConfig describes one API, apart from the server that offers it.
 type apiConfig struct {
-	// builtIn is the chosen built-in API. It is nil with a spec, and if there is none.
-	builtIn  *API
-	spec     string
+	// builtIn is the chosen built-in API. It is nil if documents alone are served, or there is none.
+	builtIn *API
+	// specs are joined in order, after the built-in API.
+	specs    []string
 	overlays []string
 	baseURL  string
 	// headers holds each constant as NAME=VALUE.

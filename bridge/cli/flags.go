@@ -29,7 +29,7 @@ func (p *parser) declare(root *cobra.Command) {
 		f.StringVar(&p.apiName, "api", "", "`name` of a built-in API: "+strings.Join(names, " or ")+" (default: by the base URL's port)")
 	}
 	if c.app.AnySpec {
-		f.StringVar(&c.api.spec, "spec", "", "OpenAPI document to serve, a `file` or URL")
+		f.StringArrayVar(&c.api.specs, "spec", nil, "OpenAPI document to serve, a `file` or URL; repeatable, and joined to --api")
 	}
 	if c.app.Load != nil {
 		f.StringArrayVar(&c.api.overlays, "overlay", nil, "OpenAPI Overlay to apply, a `file` or URL; repeatable")

@@ -105,6 +105,9 @@ func (p *parser) parseFlag(flag *pflag.Flag) error {
 
 func setFromVariable(flag *pflag.Flag, variable, text string) error {
 	kind := flag.Value.Type()
+	if flag.Name == "spec" {
+		return flag.Value.(pflag.SliceValue).Replace(splitSpecs(text))
+	}
 	if kind == "stringArray" {
 		// Such a flag is repeated, which a variable cannot be.
 		return flag.Value.(pflag.SliceValue).Replace(strings.Split(text, ","))
@@ -126,6 +129,9 @@ func setFromVariable(flag *pflag.Flag, variable, text string) error {
 
 // checkFlag tidies a list, and refuses a value that cannot be meant.
 func checkFlag(flag *pflag.Flag, givenAs string) error {
+	if flag.Name == "spec" {
+		return checkSpecs(valuesOf(flag))
+	}
 	if list, ok := flag.Value.(pflag.SliceValue); ok {
 		return list.Replace(trimmed(list.GetSlice()))
 	}
@@ -133,10 +139,6 @@ func checkFlag(flag *pflag.Flag, givenAs string) error {
 	isLimit := flag.Value.Type() == "int" || flag.Value.Type() == "duration"
 	if isLimit && (value == "0" || value == "0s" || value[0] == '-') {
 		return fmt.Errorf("%s must be more than zero", givenAs)
-	}
-	// An unset shell variable must not serve a built-in API in the document's place.
-	if flag.Name == "spec" && value == "" {
-		return errors.New("--spec is empty: it takes a file or a URL")
 	}
 	return nil
 }
@@ -157,21 +159,18 @@ func trimmed(items []string) []string {
 // neither, since some commands need no API.
 func (p *parser) chooseAPI() error {
 	app, api := p.config.app, &p.config.api
-	if api.spec != "" && p.apiName != "" {
-		specByFlag := p.sources["spec"] == fromFlag
-		apiByFlag := p.sources["api"] == fromFlag
-		switch {
-		case specByFlag == apiByFlag:
-			return errors.New("--api and --spec each choose the API; set only one")
-		case specByFlag:
-			p.apiName = ""
-			delete(p.sources, "api")
-		default:
-			api.spec = ""
-			delete(p.sources, "spec")
-		}
+	// The two are joined only if they are given in the same way. Otherwise the flag wins.
+	specByFlag := p.sources["spec"] == fromFlag
+	apiByFlag := p.sources["api"] == fromFlag
+	if specByFlag && !apiByFlag && len(api.specs) > 0 {
+		p.apiName = ""
+		delete(p.sources, "api")
 	}
-	if api.spec != "" || len(app.APIs) == 0 {
+	if apiByFlag && !specByFlag && p.apiName != "" {
+		api.specs = nil
+		delete(p.sources, "spec")
+	}
+	if len(api.specs) > 0 && p.apiName == "" || len(app.APIs) == 0 {
 		return nil
 	}
 	api.builtIn = app.builtIn(cmp.Or(p.apiName, app.APIs[0].Name))

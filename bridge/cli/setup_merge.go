@@ -125,11 +125,12 @@ func (m *merge) isSameAPI(now config, entry setup.Registered) bool {
 	if now.api.builtIn != nil && m.old.api.builtIn != nil {
 		return now.api.builtIn == m.old.api.builtIn || !m.old.isSet("api")
 	}
-	if now.api.spec == "" || m.old.api.spec == "" {
+	if now.api.builtIn != nil || m.old.api.builtIn != nil || len(now.api.specs) == 0 || len(m.old.api.specs) == 0 {
 		return false
 	}
-	path, _ := filepath.Abs(now.api.spec)
-	return path == entry.Path(m.old.api.spec)
+	// The first document says which API it is, whatever is joined to it.
+	path, _ := filepath.Abs(now.api.specs[0])
+	return path == entry.Path(m.old.api.specs[0])
 }
 
 // stillApplies keeps one API's address, credentials and patterns from passing to another.

@@ -576,16 +576,22 @@ func Catalog() *catalog.Catalog {
 				Shapes:      sync.OnceValue(shapesQueryCancel),
 			},
 			{
-				Name:       "status",
-				Summary:    "The system now, in one call: health, gpu, infrastructure and working_mode",
-				Text:       "The system now, in one call: health, gpu, infrastructure and working_mode.",
+				Name:    "status",
+				Summary: "The system now, in one call: health, gpu, each container's state and working_mode",
+				Text: "The system now, in one call: health, gpu, each container's state and working_mode. " +
+					"infrastructure has the timers.",
 				ReadOnly:   true,
 				Idempotent: true,
 				Pinned:     true,
 				Parts: []catalog.Part{
 					{Key: "health", Tool: "health", Arguments: []byte("{}")},
 					{Key: "gpu", Tool: "gpu", Arguments: []byte("{}")},
-					{Key: "infrastructure", Tool: "infrastructure", Arguments: []byte("{}")},
+					{
+						Key:       "infrastructure",
+						Tool:      "infrastructure",
+						Arguments: []byte("{}"),
+						Fields:    "containers.name,containers.state,containers.health,-timers",
+					},
 					{Key: "working_mode", Tool: "working_mode", Arguments: []byte("{}")},
 				},
 				Detail: sync.OnceValue(detailStatus),
@@ -1392,8 +1398,9 @@ func detailQueryCancel() *catalog.Detail {
 
 func detailStatus() *catalog.Detail {
 	return &catalog.Detail{
-		Description: "The system now, in one call: health, gpu, infrastructure and working_mode.",
-		Input:       []byte(`{"type":"object","properties":{}}`),
+		Description: "The system now, in one call: health, gpu, each container's state and working_mode. " +
+			"infrastructure has the timers.",
+		Input: []byte(`{"type":"object","properties":{}}`),
 	}
 }
 

@@ -30,6 +30,14 @@ type Catalog struct {
 	// Removed lists the API's routes that an overlay or the generator left out,
 	// which no path value may lead to.
 	Removed []string
+	// Dropped lists every route that an overlay has removed, so that no document
+	// that is joined to this one brings it back.
+	Dropped []string
+	// Joined holds the catalogs that this one was joined from, in order.
+	Joined []*Catalog
+	// Curated lists only the first of them, and leaves the others to search however
+	// few their tools are.
+	Curated bool
 	// Warnings says what in the document could not be used, where and why.
 	Warnings []string
 	// Document returns the OpenAPI 3 document as self-contained JSON, with
@@ -56,7 +64,12 @@ type Tool struct {
 	Hash string
 	// Method and Path are empty for a compound.
 	Method, Path string
-	Summary      string
+	// OtherPaths holds further spellings of Path in a joined catalog, which filters
+	// match too: as its own document writes it, and with the base path.
+	OtherPaths []string
+	// Rank is the place, among the joined catalogs, of the one that the tool is from.
+	Rank    int
+	Summary string
 	// Text is the document's own description, untidied, for search.
 	Text string
 	Tags []string
@@ -100,6 +113,8 @@ type Part struct {
 	Arguments json.RawMessage
 	// After lists the keys of the parts whose results Arguments uses.
 	After []string
+	// Fields is the default for _fields of this part, in place of its tool's.
+	Fields string
 	// Write is set unless the tool is read-only.
 	Write bool
 }
@@ -177,6 +192,9 @@ type Source struct {
 	Overlays []string
 	// Fetch reads a URL; nil means a plain GET that stays on the URL's origin.
 	Fetch Fetch
+	// Earlier is the catalog that this document will be joined to. Compounds may use
+	// its tools, and the paths that overlays add are left to it.
+	Earlier *Catalog
 	// OnMisfit, if set, hears of each overlay action, x-mcp setting and compound
 	// that does not fit the document, which is then passed over and not an error.
 	// Such a catalog may lack a guard: compare it, but do not serve it.
@@ -188,7 +206,10 @@ type Misfit struct {
 	// Tool is empty for an overlay's action.
 	Tool     string
 	Compound bool
-	Err      error
+	// Overlay and Action say which action it is, counted from 1.
+	Overlay string
+	Action  int
+	Err     error
 }
 
 // Report hands a misfit to OnMisfit or, if that is nil, returns its error.

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,9 +56,45 @@ func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
 		tools, served[t.Name] = append(tools, t), true
 	}
 	if stranded == nil && tools == nil && (len(f.Include)+len(f.Exclude) > 0 || f.ReadOnly) {
-		return nil, errors.New("the filters leave no tool to serve")
+		return nil, f.leavesNothing(c)
 	}
 	return tools, stranded
+}
+
+func (f Filter) leavesNothing(c *Catalog) error {
+	const problem = "the filters leave no tool to serve"
+	reasons := onlyHidden(c, f.Include, SetInclude)
+	if reasons == nil {
+		return errors.New(problem)
+	}
+	return SetOverlay.Errorf("%s: %s", problem, strings.Join(reasons, "; "))
+}
+
+// Warnings names the patterns that have no effect, since all that they match is hidden.
+func (f Filter) Warnings(c *Catalog) []string {
+	return slices.Concat(onlyHidden(c, f.Include, SetInclude), onlyHidden(c, f.Exclude, SetExclude))
+}
+
+func onlyHidden(c *Catalog, patterns []string, setting Setting) []string {
+	const maxNamed = 5
+	var warnings []string
+	for _, pattern := range patterns {
+		matched, _ := matching(c, []string{pattern}, setting)
+		isShown := func(t *Tool) bool { return matched[t.Name] && !t.Hidden }
+		if len(matched) == 0 || slices.ContainsFunc(c.Tools, isShown) {
+			continue
+		}
+		names := slices.Sorted(maps.Keys(matched))
+		if len(names) > maxNamed {
+			names = append(names[:maxNamed], "…")
+		}
+		warning := fmt.Sprintf("the %s pattern %q matches only hidden tools (%s)", setting, pattern, strings.Join(names, ", "))
+		if setting == SetInclude {
+			warning += ", which are served only if an overlay sets their x-mcp.hide to false"
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }
 
 func matching(c *Catalog, patterns []string, setting Setting) (map[string]bool, error) {
@@ -103,7 +141,7 @@ func matcher(pattern string) func(*Tool) bool {
 		case "tag":
 			return slices.ContainsFunc(t.Tags, glob)
 		case "path":
-			return t.Path != "" && glob(t.Path)
+			return t.Path != "" && glob(t.Path) || slices.ContainsFunc(t.OtherPaths, glob)
 		case "method":
 			return t.Method != "" && glob(t.Method)
 		}

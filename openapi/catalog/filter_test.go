@@ -39,7 +39,7 @@ func TestFilter(t *testing.T) {
 		{"", "drop_pet", false, "list_pets get_pet overview"},
 		{"", "get_pet", false, "list_pets drop_pet old_drop overview purge"},
 		{"", "GET", true, "the filters leave no tool to serve"},
-		{"secret", "", false, "the filters leave no tool to serve"},
+		{"secret", "", false, `the filters leave no tool to serve: the include pattern "secret" matches only hidden tools (secret), which are served only if an overlay sets their x-mcp.hide to false`},
 		{"purge,get_pet", "", false, "the included compound purge needs old_drop, which the filters hide"},
 		{"pet", "", false, `the include pattern "pet" matches no tool`},
 		{"", "list.pets", false, `the exclude pattern "list.pets" matches no tool`},

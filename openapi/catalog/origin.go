@@ -26,13 +26,7 @@ func Display(u *url.URL) string { return Origin(u) + u.EscapedPath() }
 // MissingBasePath returns the path of the document's server if a base URL lacks
 // it, and otherwise "".
 func (c *Catalog) MissingBasePath(base *url.URL) string {
-	server := c.Server
-	_, afterScheme, isAbsolute := strings.Cut(server, "//")
-	if isAbsolute {
-		_, server, _ = strings.Cut(afterScheme, "/")
-	}
-	path, _ := SplitPath(server)
-	path = strings.TrimSuffix(path, "/")
+	path := BasePath(c.Server)
 	if strings.Contains(path, "{") || strings.HasPrefix(path, "/.") || strings.Contains(base.EscapedPath()+"/", path+"/") {
 		return ""
 	}

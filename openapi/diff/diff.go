@@ -87,7 +87,10 @@ func breakingFirst(changes []Change) []Change {
 
 // route identifies an operation whatever its path's variables are called.
 func route(t *catalog.Tool, prefix string) string {
-	return t.Method + " " + strings.TrimSuffix(prefix, "/") + catalog.Expand(t.Path, func(string) string { return "{}" })
+	if t.Parts != nil {
+		return ""
+	}
+	return t.Method + " " + catalog.Below(prefix, catalog.Expand(t.Path, func(string) string { return "{}" }))
 }
 
 func describe(t *catalog.Tool) string {

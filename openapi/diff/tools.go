@@ -29,7 +29,8 @@ type version struct {
 // its tool is missing.
 func compare(before, after version, known []Change) []Change {
 	olds, news := before.served, after.served
-	successors := match(olds, news)
+	routes := alignRoutes(before, after)
+	successors := match(olds, news, routes)
 	// Each catalog builds one schema at a time, but the two can work at once.
 	var ahead sync.WaitGroup
 	defer ahead.Wait()
@@ -46,7 +47,7 @@ func compare(before, after version, known []Change) []Change {
 	for _, old := range olds {
 		if now := successors[old]; now != nil {
 			kept[now] = true
-			changes = append(changes, slices.Concat(compareTools(old, now), compareCredentials(old.Name, was.ways(old), is.ways(now)), brokenParts(old, changes))...)
+			changes = append(changes, slices.Concat(compareTools(old, now, routes), compareCredentials(old.Name, was.ways(old), is.ways(now)), brokenParts(old, changes))...)
 		} else if !slices.ContainsFunc(known, func(c Change) bool { return c.Kind == CompoundBroken && c.Tool == old.Name }) {
 			changes = append(changes, breaking(Removed, old.Name, "removed; it was "+describe(old)))
 		}
@@ -63,16 +64,46 @@ func visible(c *catalog.Catalog) []*catalog.Tool {
 	return slices.DeleteFunc(slices.Clone(c.Tools), func(t *catalog.Tool) bool { return t.Hidden })
 }
 
+// routes holds the route of each tool of two versions, spelt so that they compare.
+type routes map[*catalog.Tool]string
+
+// alignRoutes counts the servers' base paths if more routes then agree, as when one
+// document writes the base path into its paths. A server that has only moved changes no route.
+func alignRoutes(before, after version) routes {
+	without, agreeWithout := spellRoutes(before, after, "", "")
+	with, agreeWith := spellRoutes(before, after, catalog.BasePath(before.catalog.Server), catalog.BasePath(after.catalog.Server))
+	if agreeWith > agreeWithout {
+		return with
+	}
+	return without
+}
+
+func spellRoutes(before, after version, oldBase, newBase string) (spelt routes, agreeing int) {
+	spelt = routes{}
+	isOld := map[string]bool{}
+	for _, t := range before.catalog.Tools {
+		spelt[t] = route(t, oldBase)
+		isOld[spelt[t]] = t.Parts == nil
+	}
+	for _, t := range after.catalog.Tools {
+		spelt[t] = route(t, newBase)
+		if isOld[spelt[t]] {
+			agreeing++
+		}
+	}
+	return spelt, agreeing
+}
+
 // match pairs tools by name and route, then by route, then by name.
-func match(olds, news []*catalog.Tool) map[*catalog.Tool]*catalog.Tool {
+func match(olds, news []*catalog.Tool, routes routes) map[*catalog.Tool]*catalog.Tool {
 	successors, taken := map[*catalog.Tool]*catalog.Tool{}, map[*catalog.Tool]bool{}
 	for _, key := range []func(*catalog.Tool) string{
-		func(t *catalog.Tool) string { return t.Name + " " + route(t, "") },
+		func(t *catalog.Tool) string { return t.Name + " " + routes[t] },
 		func(t *catalog.Tool) string {
 			if t.Parts != nil { // a compound has no route
 				return t.Name
 			}
-			return route(t, "")
+			return routes[t]
 		},
 		func(t *catalog.Tool) string { return t.Name },
 	} {
@@ -91,12 +122,12 @@ func match(olds, news []*catalog.Tool) map[*catalog.Tool]*catalog.Tool {
 	return successors
 }
 
-func compareTools(old, now *catalog.Tool) []Change {
+func compareTools(old, now *catalog.Tool, routes routes) []Change {
 	var changes []Change
 	if old.Name != now.Name {
 		changes = append(changes, breaking(Renamed, old.Name, fmt.Sprintf("renamed to %s (%s)", now.Name, describe(now))))
 	}
-	if route(old, "") != route(now, "") {
+	if routes[old] != routes[now] {
 		changes = append(changes, harmless(Moved, old.Name, fmt.Sprintf("moved from %s to %s", describe(old), describe(now))))
 	}
 	if was, is := effect(old), effect(now); old.ReadOnly && !now.ReadOnly {

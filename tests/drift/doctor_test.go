@@ -19,10 +19,7 @@ import (
 // live serves the live document, with replacements, and returns its server.
 func live(t *testing.T, path string, replacements ...string) string {
 	t.Helper()
-	data, err := os.ReadFile("testdata/live.json")
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := curatedDocument(t).JSON()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.Method != http.MethodGet:

@@ -25,6 +25,7 @@ var mayImport = map[string][]string{
 	"openapi/paging":           {"openapi/catalog"},
 	"openapi/diff":             {"openapi/catalog", "openapi/catalog/validate"},
 	"openapi":                  {"openapi/catalog", "openapi/paging", "openapi/catalog/validate"},
+	"openapi/join":             {"openapi", "openapi/catalog"},
 	"openapi/codegen":          {"openapi", "openapi/catalog", "openapi/catalog/validate"},
 	"openapi/mock":             {"openapi", "openapi/catalog", "openapi/paging", "openapi/catalog/validate"},
 	"gen":                      {"openapi/catalog"},
@@ -33,7 +34,7 @@ var mayImport = map[string][]string{
 	"bridge/internal":          {"openapi/catalog", "openapi/paging", "openapi/catalog/validate", "bridge/call", "bridge/transport", "compound"},
 	"bridge/transport":         {"openapi/catalog"},
 	"bridge":                   {"openapi/catalog", "openapi/paging", "bridge/call", "bridge/internal", "bridge/transport", "compound"},
-	"bridge/cli":               {"bridge", "bridge/call", "bridge/internal", "bridge/transport", "openapi/catalog", "openapi/diff"},
+	"bridge/cli":               {"bridge", "bridge/call", "bridge/internal", "bridge/transport", "openapi/catalog", "openapi/catalog/validate", "openapi/join", "openapi/diff"},
 	"cmd/logos-mcp":            {"bridge/cli", "gen", "openapi", "openapi/catalog", "openapi/diff", "openapi/mock"},
 	"cmd/logos-mcp-gen":        {"openapi/codegen", "openapi", "openapi/catalog", "bridge/cli"},
 }

@@ -1,6 +1,8 @@
 package present
 
 import (
+	"strings"
+
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/shape"
 )
@@ -54,6 +56,9 @@ func (o *outcome) defaultsNote() string {
 	const lead = "Default fields shown; all: "
 	if o.canHold() {
 		return lead + o.resume("", 0)
+	}
+	if o.wholeParts != nil {
+		return "Default fields shown; call " + strings.Join(o.wholeParts, " or ") + ` for the whole of that part, or pass _fields="*"`
 	}
 	return lead + `_fields="*"`
 }

@@ -17,7 +17,7 @@ func (o *outcome) joinParts() {
 	joined := tree.NewObject()
 	o.refetch = map[string]string{}
 	var defaults shape.PartDefaults
-	for _, part := range o.answer.Parts {
+	for i, part := range o.answer.Parts {
 		c := cmp.Or(part.Call, &call.Call{Caller: o.call.Caller})
 		inner := o.prepare(c, part.Answer, part.Err)
 		if inner.failure != nil && part.Err == nil && o.failure == nil {
@@ -25,9 +25,8 @@ func (o *outcome) joinParts() {
 		}
 		member := inner.asMember()
 		joined.Set(part.Key, member)
-		if o.view.Fields == "" {
-			defaults.Add(part.Key, member.String(), inner.defaults)
-		}
+		own := o.partFields(i, inner)
+		isShortened := o.view.Fields == "" && defaults.Add(part.Key, member.String(), cmp.Or(own, inner.defaults))
 		for _, note := range inner.answer.Notes {
 			o.answer.Notes = append(o.answer.Notes, call.Note{Text: part.Key + ": " + note.Text, Kind: note.Kind})
 		}
@@ -35,7 +34,11 @@ func (o *outcome) joinParts() {
 		o.answer.Fleeting = o.answer.Fleeting || inner.answer.Fleeting
 		// The model could not repeat a part that has arguments, and a tool with
 		// default fields may show other items than the compound does.
-		if string(c.Arguments) == "{}" && inner.toolDefaults() == "" {
+		isRepeatable := string(c.Arguments) == "{}" && inner.toolDefaults() == ""
+		switch {
+		case isRepeatable && isShortened:
+			o.wholeParts = append(o.wholeParts, c.Name)
+		case isRepeatable:
 			o.refetch[part.Key] = c.Name
 		}
 	}
@@ -44,6 +47,15 @@ func (o *outcome) joinParts() {
 	if o.isUnrepeatable() {
 		o.refetch = nil
 	}
+}
+
+// partFields returns the default fields that the compound gives a part. An error is
+// always shown whole.
+func (o *outcome) partFields(i int, part *outcome) string {
+	if part.failure != nil || part.answer.Form != call.JSON || o.call.Tool == nil {
+		return ""
+	}
+	return o.call.Tool.Parts[i].Fields
 }
 
 // asMember returns a part's value, uncut and without default fields, which are

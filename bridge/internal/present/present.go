@@ -35,6 +35,8 @@ type outcome struct {
 	failure *call.Error
 	// refetch names, by a compound's key, the tool that gets that part again.
 	refetch map[string]string
+	// wholeParts names the tools that show all of a part that the compound shortens.
+	wholeParts []string
 	// defaults holds the fields that are shown because the view names none.
 	defaults string
 	// heldTexts has the id of each long note or message, so that a second cut does

@@ -33,7 +33,8 @@ func Build(tool *catalog.Tool, server *url.URL, values Values, files string) (*h
 	}
 	r, rest := typed(bind, base+"/", values, body)
 	if r == nil {
-		if r, err = http.NewRequest(tool.Method, base+ExpandPath(tool.Path, values), body.reader()); err != nil {
+		address := catalog.Origin(server) + catalog.Below(server.EscapedPath(), ExpandPath(tool.Path, values))
+		if r, err = http.NewRequest(tool.Method, address, body.reader()); err != nil {
 			return nil, err
 		}
 	}

@@ -111,8 +111,9 @@ type PartDefaults struct {
 	leavesOut bool
 }
 
-// Add takes a part's key, its JSON and its default fields, which may be empty.
-func (d *PartDefaults) Add(key, body, fields string) {
+// Add takes a part's key, its JSON and its default fields, which may be empty. It
+// reports whether they leave something out.
+func (d *PartDefaults) Add(key, body, fields string) bool {
 	at := tree.Path{tree.Key(key)}
 	picked, selectors := projectDefault(body, parseFields(fields))
 	if picked.text == body {
@@ -126,6 +127,7 @@ func (d *PartDefaults) Add(key, body, fields string) {
 	for _, s := range selectors {
 		d.selectors = append(d.selectors, tree.Selector{Path: slices.Concat(at, s.Path), Excludes: s.Excludes})
 	}
+	return selectors != nil
 }
 
 // String returns the default as _fields, or "" if it leaves nothing out.

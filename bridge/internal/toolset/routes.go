@@ -47,14 +47,23 @@ func (s *Toolset) newRouteTable() routeTable {
 	table := routeTable{}
 	for _, t := range s.Catalog.Tools {
 		if t.Method != "" && t.AliasOf == "" {
-			table[t.Method] = append(table[t.Method], newRoute(t.Path, t))
+			table[t.Method] = append(table[t.Method], newRoute(s.fullPath(t.Path), t))
 		}
 	}
 	for _, removed := range s.Catalog.Removed {
 		method, template, _ := strings.Cut(removed, " ")
-		table[method] = append(table[method], newRoute(template, nil))
+		table[method] = append(table[method], newRoute(s.fullPath(template), nil))
 	}
 	return table
+}
+
+// fullPath puts the base path first in a joined catalog, whose routes may lie beside it.
+func (s *Toolset) fullPath(path string) string {
+	if s.Catalog.Joined == nil {
+		return path
+	}
+	base := catalog.Expand(catalog.BasePath(s.Catalog.Server), func(name string) string { return name })
+	return catalog.Below(base, "/"+strings.TrimPrefix(path, "/"))
 }
 
 // plainPath is a path as lenient routers read it: unescaped, and without empty segments.

@@ -13,15 +13,23 @@ import (
 // and so pass by its filter, guards and approval.
 func (s *Toolset) checkRoute(c *call.Call) error {
 	name, isWaived := strayingValue(c)
+	// A joined document may have a variable where an earlier one has a guarded route.
+	isPlain := name == ""
+	if isPlain && c.Tool.Rank > 0 {
+		name = lastPathArgument(c.Tool)
+	}
 	if name == "" {
 		return nil
 	}
-	path := plainPath(request.ExpandPath(c.Tool.Path, c.Values))
+	path := plainPath(s.fullPath(request.ExpandPath(c.Tool.Path, c.Values)))
 	lower := strings.ToLower(path)
 	isLeftOut := !c.Values.Get(name).Exists()
-	own := newRoute(c.Tool.Path, c.Tool)
+	own := newRoute(s.fullPath(c.Tool.Path), c.Tool)
 	for _, other := range s.routes()[c.Tool.Method] {
 		if other.path == own.path || !other.resembles(lower) || !other.matches(path) {
+			continue
+		}
+		if isPlain && other.tool != nil && other.tool.Rank >= c.Tool.Rank {
 			continue
 		}
 		if !isLeftOut && !other.takesOver(own, isWaived) {
@@ -36,6 +44,15 @@ func (s *Toolset) checkRoute(c *call.Call) error {
 		}
 	}
 	return nil
+}
+
+func lastPathArgument(t *catalog.Tool) string {
+	for _, arg := range slices.Backward(t.Detail().Args) {
+		if arg.In == catalog.Path {
+			return arg.Name
+		}
+	}
+	return ""
 }
 
 func hasRules(t *catalog.Tool) bool {

@@ -44,6 +44,8 @@ type Toolset struct {
 	Served  []*catalog.Tool
 	// Searched says that the tools are found by search, and not listed.
 	Searched bool
+	// listsFirst keeps the tools of the first joined document listed beside the search.
+	listsFirst bool
 	// tools also holds the hidden ones, which only following a job may use.
 	tools  map[string]*tool
 	routes func() routeTable
@@ -77,7 +79,7 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 	for _, t := range served {
 		s.tools[t.Name].served = true
 	}
-	for _, warning := range cat.Warnings {
+	for _, warning := range slices.Concat(cat.Warnings, config.Filter.Warnings(cat)) {
 		s.Logger.Warn(warning)
 	}
 	if len(served) == 0 {
@@ -85,25 +87,6 @@ func New(cat *catalog.Catalog, config Config) (*Toolset, error) {
 	}
 	s.chooseMode()
 	return s, nil
-}
-
-func (s *Toolset) chooseMode() {
-	if s.Search != nil {
-		s.Searched = *s.Search
-	} else {
-		s.Searched = s.isTooLargeToList()
-	}
-}
-
-func (s *Toolset) isTooLargeToList() bool {
-	if len(s.Served) > maxListedTools {
-		return true
-	}
-	total := 0
-	for _, t := range s.Served {
-		total += Size(s.Definition(t))
-	}
-	return total > maxListedBytes
 }
 
 // Title names the API in a sentence.

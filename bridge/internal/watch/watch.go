@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"slices"
@@ -112,6 +113,12 @@ func (w *Watcher) report(ctx context.Context, last *string, err error) {
 
 func compact(cat *catalog.Catalog) []byte {
 	var text bytes.Buffer
+	for _, member := range cat.Joined {
+		text.Write(compact(member))
+	}
+	if cat.Joined != nil {
+		return text.Bytes()
+	}
 	if json.Compact(&text, cat.Document()) != nil {
 		return cat.Document()
 	}
@@ -121,6 +128,11 @@ func compact(cat *catalog.Catalog) []byte {
 // damage finds the broken saves that still load: a document cut off before its
 // paths, and a reference that has stopped resolving, which is only a warning.
 func damage(old, now *catalog.Catalog) error {
+	for i := range min(len(old.Joined), len(now.Joined)) {
+		if err := damage(old.Joined[i], now.Joined[i]); err != nil {
+			return fmt.Errorf("document %d: %w", i+1, err)
+		}
+	}
 	if len(now.Tools) == 0 && len(old.Tools) > 0 {
 		return errors.New("the document has no operations")
 	}

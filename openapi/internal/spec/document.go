@@ -25,6 +25,8 @@ type Document struct {
 	Origin   string
 	Files    []string
 	Warnings []string
+	// Dropped lists the routes that the overlays have removed.
+	Dropped []string
 
 	// unreadable holds why an outside reference could not be followed.
 	unreadable map[string]error

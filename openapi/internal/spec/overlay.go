@@ -16,14 +16,43 @@ func (d *Document) applyOverlays(r *reader, source catalog.Source) error {
 		return nil
 	}
 	before, _ := d.Operations()
+	ownPaths := keysOf(d.Root.Get("paths"))
 	for _, location := range source.Overlays {
 		if err := d.overlay(r, source, location); err != nil {
 			return err
 		}
 	}
+	if source.Earlier != nil {
+		d.Root.Get("paths").Delete(func(m tree.Member) bool { return !ownPaths[m.Key] })
+	}
+	d.Dropped = d.missing(before)
 	d.KeepRemoved(before)
 	d.keepChecks()
 	return nil
+}
+
+func keysOf(object *tree.Node) map[string]bool {
+	keys := map[string]bool{}
+	for _, m := range object.Members() {
+		keys[m.Key] = true
+	}
+	return keys
+}
+
+// missing returns the routes of those earlier operations that are gone.
+func (d *Document) missing(earlier []Operation) []string {
+	remaining, _ := d.Operations()
+	isLeft := map[string]bool{}
+	for _, op := range remaining {
+		isLeft[op.String()] = true
+	}
+	var routes []string
+	for _, op := range earlier {
+		if !isLeft[op.String()] {
+			routes = append(routes, op.String())
+		}
+	}
+	return routes
 }
 
 // overlay carries out an OpenAPI Overlay 1.0 or 1.1.
@@ -42,7 +71,7 @@ func (d *Document) overlay(r *reader, source catalog.Source, location string) er
 			err = fmt.Errorf("%s: action %d (%s): %w", display(location), i+1, action.Value.Get("target").Str(), err)
 		}
 		if errors.Is(err, errNoMatch) {
-			err = source.Report(catalog.Misfit{Err: err})
+			err = source.Report(catalog.Misfit{Overlay: location, Action: i + 1, Err: err})
 		}
 		if err != nil {
 			return err

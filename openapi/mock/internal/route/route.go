@@ -94,7 +94,7 @@ func New(cat *catalog.Catalog) Table {
 func newRoute(tool *catalog.Tool, base, path string) *route {
 	r := &route{tool: tool, variables: catalog.Variables(path)}
 	const hole = "\x00"
-	outline := base + catalog.Expand(strings.ReplaceAll(path, hole, ""), func(string) string { return hole })
+	outline := catalog.Below(base, catalog.Expand(strings.ReplaceAll(path, hole, ""), func(string) string { return hole }))
 	for literal := range strings.SplitSeq(outline, hole) {
 		r.literals = append(r.literals, strings.ToValidUTF8(Unescape(literal), ""))
 	}
