@@ -3,6 +3,7 @@ package cli
 import (
 	"log/slog"
 	"os"
+	"slices"
 
 	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -15,6 +16,12 @@ type config struct {
 	env  environment
 	api  apiConfig
 	http httpConfig
+
+	// With mounts, api holds only what applies to them all: the filter and the mock.
+	mountEntries []string
+	mounts       []mountConfig
+	// mountedAs is NAME=FILE in a mount's own config.
+	mountedAs string
 
 	mode, scripts, confirm string
 	files, audit           string
@@ -67,9 +74,19 @@ func (c config) options() bridge.Options {
 		Files:      c.files,
 		Confirm:    bridge.Confirm(c.confirm),
 		Audit:      c.audit,
-		Hints:      hints,
+		Hints:      c.hints(),
 		Logger:     newLogger(c.logLevel),
 	}
+}
+
+// withoutAudit returns a copy for a command that calls nothing, and so must not create a log.
+func (c config) withoutAudit() config {
+	c.audit = ""
+	c.mounts = slices.Clone(c.mounts)
+	for i := range c.mounts {
+		c.mounts[i].audit = ""
+	}
+	return c
 }
 
 func newLogger(level slog.Level) *slog.Logger {

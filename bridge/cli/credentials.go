@@ -18,6 +18,8 @@ type credentialConfig struct {
 	keyCommand        string
 	keyPrefix         prefixValue
 	oauth             oauthConfig
+	// folder is where the key command runs; by default the working directory.
+	folder string
 }
 
 // A prefixValue spells no prefix as "none", since an empty setting counts as unset.

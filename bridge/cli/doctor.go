@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -19,9 +20,12 @@ import (
 const patience = 10 * time.Second
 
 type diagnosis struct {
+	// Name is set for a mount.
+	Name     string           `json:"name,omitempty"`
 	OK       bool             `json:"ok"`
 	Settings []shownSetting   `json:"settings"`
 	Findings []doctor.Finding `json:"findings"`
+	Mounts   []diagnosis      `json:"mounts,omitempty"`
 }
 
 func doctorCommand(p *parser) *cobra.Command {
@@ -47,6 +51,9 @@ func doctorCommand(p *parser) *cobra.Command {
 }
 
 func (c config) diagnose(ctx context.Context) diagnosis {
+	if c.mounts != nil {
+		return c.diagnoseMounts(ctx)
+	}
 	options := c.options()
 	options.Logger = slog.New(slog.DiscardHandler) // What it would say becomes a finding.
 	limit := cmp.Or(options.Limits.Timeout, patience)
@@ -54,21 +61,25 @@ func (c config) diagnose(ctx context.Context) diagnosis {
 	defer cancel()
 	running, err := c.start(loading, c.api, options)
 	if err != nil {
-		finding := doctor.Finding{
-			Level:   doctor.Broken,
-			Check:   "settings",
-			Message: hints.Explain(err),
-			Advice:  "Correct this; the bridge cannot start until then.",
-		}
+		finding := c.cannotStart(err, "the bridge cannot start")
 		return diagnosis{Settings: c.shownSettings(), Findings: []doctor.Finding{finding}}
 	}
 	defer running.Close()
 	checking, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	patient := doctor.Patient{Bridge: running.Bridge, Credentials: running.loader.access.credentials, Load: c.app.Load}
+	patient := doctor.Patient{Bridge: running.Bridge, Credentials: running.apis[0].loader.access.credentials, Load: c.app.Load}
 	findings := patient.Examine(checking)
 	broken := slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Broken })
 	return diagnosis{OK: !broken, Settings: c.shownWithBaseURL(running.BaseURL()), Findings: findings}
+}
+
+func (c config) cannotStart(err error, outcome string) doctor.Finding {
+	return doctor.Finding{
+		Level:   doctor.Broken,
+		Check:   "settings",
+		Message: c.hints().Explain(err),
+		Advice:  "Correct this; " + outcome + " until then.",
+	}
 }
 
 // shownWithBaseURL puts first a base URL that the mock or the document has chosen.
@@ -97,5 +108,10 @@ func (d diagnosis) print(out io.Writer, asJSON bool) error {
 	for _, finding := range d.Findings {
 		fmt.Fprintln(table, finding)
 	}
-	return table.Flush()
+	err := table.Flush()
+	for _, mount := range d.Mounts {
+		fmt.Fprintf(out, "\nMOUNT %s\n", mount.Name)
+		err = errors.Join(err, mount.print(out, false))
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,11 @@ func (a apiConfig) instanceName(cat *catalog.Catalog) string {
 	if a.builtIn != nil {
 		return cmp.Or(a.builtIn.Instance, strings.ReplaceAll(a.builtIn.Name, "_", "-"))
 	}
-	words := strings.FieldsFunc(strings.ToLower(cat.Title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	return nameFrom(cat.Title)
+}
+
+func nameFrom(title string) string {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	// Clients put the name before each tool's, within 64 characters.
 	for len(words) > 1 && len(strings.Join(words, "-")) > 16 {
 		words = words[:len(words)-1]
@@ -35,7 +40,7 @@ func (c config) clientTimeout() time.Duration {
 
 // commandEntry writes every setting as a flag, wherever it came from, and pins them.
 func (c config) commandEntry(name string, cat *catalog.Catalog) (setup.Entry, error) {
-	secrets := c.api.secretVariables(c.env)
+	secrets := c.secretVariables()
 	for _, variable := range secrets {
 		if err := c.env.checkName(variable); err != nil {
 			return setup.Entry{}, err
@@ -53,6 +58,18 @@ func (c config) commandEntry(name string, cat *catalog.Catalog) (setup.Entry, er
 	args = append(args, "--pinned")
 	executable, err := setup.Executable()
 	return setup.Entry{Name: name, Command: executable, Args: args, Secrets: secrets, Timeout: c.clientTimeout()}, err
+}
+
+// secretVariables lists the variables in which an instance expects its secrets.
+func (c config) secretVariables() []string {
+	variables := c.api.secretVariables(c.env)
+	for _, m := range c.mounts {
+		variables = append(variables, m.borrowedSecrets()...)
+	}
+	if c.mounts != nil {
+		slices.Sort(variables)
+	}
+	return slices.Compact(variables)
 }
 
 // valuesToWrite leaves defaults out, but for a built-in API and its address: an
@@ -78,8 +95,21 @@ func (a apiConfig) hasFixedAddress(cat *catalog.Catalog) bool {
 	return !a.mock && len(a.overlays) == 0 && len(servers) == 1 && servers[0] == cat.Server
 }
 
-func (s setting) namesFile(value string) bool {
-	return s.isPath && value != "" && !strings.Contains(value, "://")
+// withPath changes the file that a value names, if it names one.
+func (s setting) withPath(value string, change func(path string) string) string {
+	label, path := "", value
+	if name, file, found := strings.Cut(value, "="); found && s.name == "mount" {
+		label, path = name+"=", file
+	}
+	if !s.isPath || path == "" || strings.Contains(path, "://") {
+		return value
+	}
+	return label + change(path)
+}
+
+func absolute(path string) string {
+	path, _ = filepath.Abs(path)
+	return path
 }
 
 // asFlag returns the arguments that give the setting this value from any folder.
@@ -88,9 +118,7 @@ func (s setting) asFlag(value string) []string {
 	if s.name == "key-command" {
 		value = withAbsoluteProgram(value)
 	}
-	if s.namesFile(value) {
-		value, _ = filepath.Abs(value)
-	}
+	value = s.withPath(value, absolute)
 	switch {
 	case s.kind == "bool":
 		return []string{strings.TrimSuffix(flag+"="+value, "=true")}
@@ -103,7 +131,7 @@ func (s setting) asFlag(value string) []string {
 // checkWritable refuses a value that holds a secret.
 func (c config) checkWritable(flag, value string) error {
 	var secrets secret.List
-	for _, variable := range append(c.api.secretVariables(c.env), tokenVariable) {
+	for _, variable := range append(c.secretVariables(), tokenVariable) {
 		secrets = secrets.With(c.env.get(variable))
 	}
 	if secrets.Mask(value) != value || isSecretURL(value) || flag == "key-command" && holdsKey(value) {

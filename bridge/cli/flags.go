@@ -31,6 +31,9 @@ func (p *parser) declare(root *cobra.Command) {
 	if c.app.AnySpec {
 		f.StringArrayVar(&c.api.specs, "spec", nil, "OpenAPI document to serve, a `file` or URL; repeatable, and joined to --api")
 	}
+	if c.app.AnySpec || len(names) > 1 {
+		f.StringArrayVar(&c.mountEntries, "mount", nil, "serve the API that an env file describes, as `NAME=FILE`; repeatable")
+	}
 	if c.app.Load != nil {
 		f.StringArrayVar(&c.api.overlays, "overlay", nil, "OpenAPI Overlay to apply, a `file` or URL; repeatable")
 		f.BoolVar(&c.watch, "watch", false, "reload the document and overlays when they change")
@@ -60,7 +63,7 @@ func (p *parser) declare(root *cobra.Command) {
 	f.IntVar(&c.limits.StreamMaxBytes, "stream-max-bytes", limits.StreamMaxBytes, "bytes in a stream")
 	f.StringVar(&p.envFile, "env-file", "", "read variables from this `file`")
 	f.StringVar(&p.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
-	addSettings(root.PersistentFlags(), f, "spec", "overlay", "files", "audit", "env-file", "token-store", "ca-cert", "client-cert", "client-key")
+	addSettings(root.PersistentFlags(), f, "spec", "mount", "overlay", "files", "audit", "env-file", "token-store", "ca-cert", "client-cert", "client-key")
 	root.PersistentFlags().BoolVar(&c.pinned, "pinned", false, "take the API, its address and its credential settings from flags alone")
 	offerChoices(root, "api", names...)
 	offerChoices(root, "mode", "auto", "tools", "search")

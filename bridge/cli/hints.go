@@ -1,6 +1,11 @@
 package cli
 
-import "github.com/logosmcp/logos-mcp/openapi/catalog"
+import (
+	"maps"
+	"strings"
+
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
+)
 
 // hints says how the command line changes each setting that the library's
 // errors point to.
@@ -29,4 +34,22 @@ var hints = catalog.Hints{
 	catalog.SetCallers:        "Say who may call with " + tokenVariable + " or --oidc-issuer, or else with --no-auth on a loopback address.",
 	catalog.SetAllowHosts:     "Add a name of this server with --allow-host NAME.",
 	catalog.SetAllowOrigins:   "Add an origin whose pages you trust with --allow-origin ORIGIN.",
+}
+
+// hints says where an API's flags go when there are mounts.
+func (c config) hints() catalog.Hints {
+	if c.mounts == nil {
+		return hints
+	}
+	all := maps.Clone(hints)
+	for setting, hint := range hints {
+		for word := range strings.FieldsSeq(hint) {
+			name, isFlag := strings.CutPrefix(strings.TrimRight(word, ".,"), "--")
+			if isFlag && isAPISetting(name) {
+				all[setting] = hint + " A mount's file says that as " + variableOf(name) + "."
+				break
+			}
+		}
+	}
+	return all
 }

@@ -85,7 +85,13 @@ func (c config) openingContext(ctx context.Context, instance, tool string) (stri
 	result := running.Call(ctx, tool, nil)
 
 	server := "The MCP server " + cmp.Or(instance, c.api.instanceName(running.Catalog()))
-	server = clip.Text(server+", for the API at "+cmp.Or(running.BaseURL(), "an unknown address"), hookFrame/2)
+	address := cmp.Or(running.BaseURL(), "an unknown address")
+	for _, api := range running.apis {
+		if strings.HasPrefix(tool, api.Name+"_") {
+			address = "the mount " + api.Name
+		}
+	}
+	server = clip.Text(server+", for the API at "+address, hookFrame/2)
 	served := servedTool(running.Bridge, tool)
 	isCompound := served != nil && served.Parts != nil
 	// A stream that breaks has its text so far to show.

@@ -21,7 +21,7 @@ func (c credentialConfig) keySource(limit time.Duration) (*bridge.KeySource, err
 	if err != nil {
 		return nil, fmt.Errorf("--key-command: %w", err)
 	}
-	return bridge.NewKeySource(keycommand.Command{Args: args, Limit: limit}.Run), nil
+	return bridge.NewKeySource(keycommand.Command{Args: args, Folder: c.folder, Limit: limit}.Run), nil
 }
 
 // programOf shows a key command without its arguments, which may hold a secret.

@@ -26,11 +26,11 @@ type loginFlags struct {
 func loginCommand(p *parser) *cobra.Command {
 	var f loginFlags
 	command := &cobra.Command{
-		Use: "login", Short: "Log in with OAuth, in a browser or on another device",
+		Use: "login [MOUNT]", Short: "Log in with OAuth, in a browser or on another device",
 		Long: "Log in as --oauth-client-id, and keep the tokens for every bridge of this API and client.\n" +
 			"One that is running uses them at once. Exits with 1 if the login is denied.",
-		Args: cobra.NoArgs,
-		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
+		Args: cobra.MaximumNArgs(1),
+		RunE: p.runOnOne(func(c config, command *cobra.Command) error {
 			err := c.login(command.Context(), c.api, f, command.OutOrStdout())
 			_, isDenied := errors.AsType[*oauth.DeniedError](err)
 			if isDenied {
@@ -118,7 +118,18 @@ var loginSettings = []string{"api", "spec", "overlay", "base-url", "env-file", "
 
 // loginAdvice spells out the command, since a client's entry is not where its user looks.
 func (c config) loginAdvice(scheme string) string {
-	words := []string{c.app.Name, "login"}
+	words := slices.Concat([]string{c.app.Name, "login"}, c.loginArguments())
+	if scheme != "" {
+		words = append(words, "--scheme", scheme)
+	}
+	return "Ask the user to run `" + shellLine(words) + "` in a terminal, and then try again. No restart is needed."
+}
+
+func (c config) loginArguments() []string {
+	if c.mountedAs != "" {
+		return setting{name: "mount", isPath: true}.asFlag(c.mountedAs)
+	}
+	var words []string
 	for _, s := range c.settings {
 		isNeeded := slices.Contains(loginSettings, s.name) || strings.HasPrefix(s.name, "oauth-")
 		if !isNeeded || s.source == "" {
@@ -128,19 +139,16 @@ func (c config) loginAdvice(scheme string) string {
 			words = append(words, s.asFlag(c.hideSecret(s.name, value))...)
 		}
 	}
-	if scheme != "" {
-		words = append(words, "--scheme", scheme)
-	}
-	return "Ask the user to run `" + shellLine(words) + "` in a terminal, and then try again. No restart is needed."
+	return words
 }
 
 func logoutCommand(p *parser) *cobra.Command {
 	return &cobra.Command{
-		Use: "logout", Short: "Remove the API's stored logins",
+		Use: "logout [MOUNT]", Short: "Remove the API's stored logins",
 		Long: "Remove the API's tokens from this machine: those of --oauth-client-id, or else all.\n" +
 			"The authorization server is not told.",
-		Args: cobra.NoArgs,
-		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
+		Args: cobra.MaximumNArgs(1),
+		RunE: p.runOnOne(func(c config, command *cobra.Command) error {
 			return c.logout(command.Context(), c.api, command.OutOrStdout())
 		}),
 	}

@@ -16,8 +16,8 @@ import (
 func mockCommand(p *parser) *cobra.Command {
 	var address string
 	command := &cobra.Command{
-		Use: "mock", Short: "Run a mock of the API and print its base URL", Args: cobra.NoArgs,
-		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
+		Use: "mock [MOUNT]", Short: "Run a mock of the API and print its base URL", Args: cobra.MaximumNArgs(1),
+		RunE: p.runOnOne(func(c config, command *cobra.Command) error {
 			cat, loader, err := c.loadAPI(command.Context(), c.api)
 			if err != nil {
 				return err

@@ -63,6 +63,9 @@ func (p *parser) settle(flags []*pflag.Flag) error {
 	}
 	_, headerProblem := c.api.constantHeaders()
 	problems = append(problems, p.chooseAPI(), headerProblem, c.api.credentials.check())
+	var mountProblem error
+	c.mounts, mountProblem = c.readMounts()
+	problems = append(problems, mountProblem)
 	c.mode = strings.ToLower(c.mode)
 	c.scripts = strings.ToLower(c.scripts)
 	c.confirm = strings.ToLower(c.confirm)
@@ -158,6 +161,9 @@ func trimmed(items []string) []string {
 // chooseAPI settles between --spec and the built-in APIs. It is no error to have
 // neither, since some commands need no API.
 func (p *parser) chooseAPI() error {
+	if err := p.chooseMounts(); err != nil || len(p.config.mountEntries) > 0 {
+		return err
+	}
 	app, api := p.config.app, &p.config.api
 	// The two are joined only if they are given in the same way. Otherwise the flag wins.
 	specByFlag := p.sources["spec"] == fromFlag

@@ -6,7 +6,7 @@ import "slices"
 // With --pinned their variables do not count: a client hands every server the
 // same ones. Guards and limits are not among them, so a variable can still add one.
 var pinnedSettings = []string{
-	"api", "spec", "overlay", "base-url", "header", "mock", "env-file", "http",
+	"api", "spec", "mount", "overlay", "base-url", "header", "mock", "env-file", "http",
 	"key-env", "key-command", "key-prefix", "header-env", "tls-pin", "ca-cert", "client-cert", "client-key",
 	"oauth-client-id", "oauth-client-secret-env", "oauth-refresh-token-env", "oauth-scope", "oauth-param", "token-store",
 	"oauth-issuer", "oauth-token-url", "oauth-authorization-url", "oauth-device-url",

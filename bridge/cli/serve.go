@@ -60,7 +60,7 @@ func (c config) startServing(ctx context.Context, options bridge.Options, inputI
 		return nil, err
 	}
 	if len(c.ignored) > 0 {
-		options.Logger.Info("--pinned ignores these variables", "names", strings.Join(c.ignored, ","))
+		options.Logger.Info("these variables have no effect with --pinned or --mount", "names", strings.Join(c.ignored, ","))
 	}
 	tuner := &tuner{mayNarrow: inputIsPolled && c.env.get("GOMAXPROCS") == ""}
 	running.Server().AddReceivingMiddleware(tuner.middleware, server.OnePass)

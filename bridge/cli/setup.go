@@ -124,6 +124,13 @@ func (c config) entryName(ctx context.Context, given string) (string, error) {
 	if given != "" {
 		return given, nil
 	}
+	if c.mounts != nil {
+		var names []string
+		for _, m := range c.mounts {
+			names = append(names, m.name)
+		}
+		return nameFrom(strings.Join(names, " ")), nil
+	}
 	if c.api.builtIn != nil {
 		return c.api.instanceName(nil), nil
 	}

@@ -94,9 +94,18 @@ func (c config) trial(ctx context.Context) (*instance, error) {
 	if _, err := os.Stat(filepath.Dir(c.audit)); err != nil {
 		return nil, fmt.Errorf("--audit: %w", err)
 	}
-	options := c.options()
-	options.Audit = "" // A dry run must not create the file.
-	return c.start(ctx, c.trialAPI(), options)
+	c = c.withoutAudit()
+	for i, m := range c.mounts {
+		c.mounts[i].api = m.trialAPI()
+	}
+	running, err := c.start(ctx, c.trialAPI(), c.options())
+	if err != nil {
+		return nil, err
+	}
+	if failed := running.Unmounted(); len(failed) > 0 {
+		return nil, errors.Join(failed[0].Err, running.Close())
+	}
+	return running, nil
 }
 
 // trialAPI does without credentials unless all are set here: the client supplies them.

@@ -75,9 +75,7 @@ func (c config) statedSettings(entry setup.Registered) []setting {
 		}
 		s.values = slices.Clone(s.values)
 		for i, value := range s.values {
-			if s.namesFile(value) {
-				s.values[i] = entry.Path(value)
-			}
+			s.values[i] = s.withPath(value, entry.Path)
 		}
 		s.source = fromFlag
 		// The address of an entry that is not pinned may have been set for another API.
@@ -103,14 +101,18 @@ func (c config) isSettingVariable(name string) bool {
 }
 
 // choosesAPI reports whether the command line names an API.
-func (m *merge) choosesAPI() bool { return has(m.given, "api") || has(m.given, "spec") }
+func (m *merge) choosesAPI() bool {
+	return slices.ContainsFunc(m.given, func(s setting) bool { return s.choosesAPI() })
+}
+
+func (s setting) choosesAPI() bool { return s.name == "api" || s.name == "spec" || s.name == "mount" }
 
 // replaces reports whether the command line says anew what one of the entry's settings says.
 func (m *merge) replaces(s setting, now config) bool {
 	if s.name == "key-command" && has(m.given, "key-env") || s.name == "key-env" && has(m.given, "key-command") {
 		return true
 	}
-	if s.name != "api" && s.name != "spec" {
+	if !s.choosesAPI() {
 		return has(m.given, s.name)
 	}
 	choosesByPort := has(m.given, "base-url") && m.app.builtInOnPortOf(now.api.baseURL) != nil
@@ -121,6 +123,9 @@ func (m *merge) replaces(s setting, now config) bool {
 func (m *merge) isSameAPI(now config, entry setup.Registered) bool {
 	if !m.choosesAPI() {
 		return true
+	}
+	if now.isSet("mount") || m.old.isSet("mount") {
+		return now.isSet("mount") == m.old.isSet("mount")
 	}
 	if now.api.builtIn != nil && m.old.api.builtIn != nil {
 		return now.api.builtIn == m.old.api.builtIn || !m.old.isSet("api")

@@ -83,7 +83,7 @@ func envFileOf(entry setup.Registered) (map[string]string, error) {
 func (a App) splitCommand(entry setup.Registered) (args []string, assigned map[string]string, err error) {
 	words := slices.Concat([]string{entry.Command}, entry.Args)
 	assignment := regexp.MustCompile(`^([A-Z][A-Z0-9_]*)=(\S*)$`)
-	choosesAPI := regexp.MustCompile(`(^|\s)(--(api|spec|base-url)|\w+_(API|SPEC|BASE_URL))($|[\s=])`)
+	choosesAPI := regexp.MustCompile(`(^|\s)(--(api|spec|mount|base-url)|\w+_(API|SPEC|MOUNT|BASE_URL))($|[\s=])`)
 	assigned = map[string]string{}
 	isUnread := false
 	for i, word := range words {

@@ -22,9 +22,8 @@ func toolsCommand(p *parser) *cobra.Command {
 		Use: "tools [NAME]", Short: "List the tools, or show one in full",
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: p.completeTool,
 		RunE: p.run(func(c config, command *cobra.Command, args []string) error {
-			options := c.options()
-			options.Audit = "" // Listing must not create the file.
-			running, err := c.start(command.Context(), c.api, options)
+			c = c.withoutAudit()
+			running, err := c.start(command.Context(), c.api, c.options())
 			if err != nil {
 				return err
 			}
@@ -103,12 +102,23 @@ func (p *parser) completeTool(command *cobra.Command, args []string, _ string) (
 }
 
 func (c config) toolCompletions(ctx context.Context) []string {
+	var names []string
+	for _, m := range c.mounts {
+		if m.err != nil {
+			continue
+		}
+		for _, name := range m.toolCompletions(ctx) {
+			names = append(names, m.name+"_"+name)
+		}
+	}
+	if c.mounts != nil {
+		return names
+	}
 	cat, _, err := c.loadAPI(ctx, c.api)
 	if err != nil {
 		return nil
 	}
 	tools, _ := c.api.filter.Apply(cat)
-	var names []string
 	for _, t := range tools {
 		names = append(names, cobra.CompletionWithDesc(t.Name, t.Summary))
 	}

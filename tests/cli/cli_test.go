@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 			env.Values[binaryKey{}], env.Values[testKey{}] = binary, t
 			return os.WriteFile(filepath.Join(env.WorkDir, "pets.yaml"), []byte(pets), 0o600)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"api": api, "certs": certs, "exits": exits, "start": start, "size": size, "entry": entry, "launch": launch},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"api": api, "certs": certs, "exits": exits, "fill": fill, "start": start, "size": size, "entry": entry, "launch": launch},
 	})
 }
 
@@ -70,6 +70,16 @@ func start(ts *testscript.TestScript, _ bool, args []string) {
 	line, err := bufio.NewReader(output).ReadString('\n')
 	ts.Check(err)
 	ts.Setenv(args[0], regexp.MustCompile(`http\S+`).FindString(line))
+}
+
+// fill FILE… replaces each @NAME@ in the files with that variable's value.
+func fill(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		text := regexp.MustCompile(`@\w+@`).ReplaceAllStringFunc(ts.ReadFile(file), func(name string) string {
+			return ts.Getenv(strings.Trim(name, "@"))
+		})
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600))
+	}
 }
 
 // size MIN MAX bounds the characters on stdout.

@@ -217,3 +217,21 @@ func TestCredentialStaysAtItsOrigin(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAMountReloadsAlone(t *testing.T) {
+	folder := t.TempDir()
+	mount := func(name string) string {
+		write(t, filepath.Join(folder, name+".yaml"), document("/v1", "first"))
+		return "--mount=" + name + "=" + write(t, filepath.Join(folder, name+".env"), "LOGOS_SPEC="+name+".yaml")
+	}
+	w := watch(t, "2025-11-25", "--mock", mount("a"), mount("b"))
+
+	write(t, filepath.Join(folder, "b.yaml"), document("/v2", "second"))
+	receive(t, w.changes)
+
+	for tool, want := range map[string]string{"a_first": `"first"`, "b_second": `"second"`, "b_first": "there is no tool"} {
+		if got := w.call(tool); !strings.Contains(got, want) {
+			t.Errorf("%s gave %q, want %s", tool, got, want)
+		}
+	}
+}

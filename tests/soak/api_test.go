@@ -116,8 +116,8 @@ var faults = []struct {
 // A faultyAPI spoils about one answer in five, and counts what it sees.
 type faultyAPI struct {
 	t *testing.T
-	// accepts tells the keys that the bridge may send. With expiring set, it
-	// meets a 401 now and then.
+	// accepts tells the keys that the bridge may send, each after its mount's name.
+	// With expiring set, it meets a 401 now and then.
 	accepts  func(key string) bool
 	expiring bool
 
@@ -163,7 +163,7 @@ func (a *faultyAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	if attempt > 1 && r.Method != http.MethodGet {
 		a.t.Errorf("%s was sent twice", request)
-	} else if !a.accepts(key) {
+	} else if !a.accepts(r.Header.Get("X-Mount") + key) {
 		a.t.Errorf("%s came with the key %q", request, key)
 	}
 	if spoil {

@@ -44,6 +44,7 @@ func (s *soak) call(session *mcp.ClientSession, n int64) string {
 	case leaving > 1:
 		patience = time.Minute
 	}
+	params.Name = s.named(params.Name, n)
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	defer cancel()
 	result, err := session.CallTool(ctx, params)

@@ -30,7 +30,8 @@ var runaways = []string{
 
 // script runs the nth script. Every fourth is a runaway, and half of those are cancelled.
 func (s *soak) script(session *mcp.ClientSession, id string, n int64) string {
-	source := fmt.Sprintf(`await call("read", {id: %[1]q}); return call("write", {id: %[1]q})`, id)
+	read, write := s.named("read", n), s.named("write", n+1)
+	source := fmt.Sprintf(`await call(%q, {id: %q}); return call(%q, {id: %[2]q})`, read, id, write)
 	patience := time.Minute
 	isRunaway := n%4 == 0
 	if isRunaway {
@@ -40,7 +41,7 @@ func (s *soak) script(session *mcp.ClientSession, id string, n int64) string {
 	}
 	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
 	defer cancel()
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "call_write", Arguments: map[string]any{"script": source, "tools": []string{"write"}}})
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "call_write", Arguments: map[string]any{"script": source, "tools": []string{write}}})
 	if err != nil && patience < time.Minute {
 		return "cancelled"
 	}
@@ -55,7 +56,7 @@ func (s *soak) script(session *mcp.ClientSession, id string, n int64) string {
 		return "runaway stopped"
 	case result.IsError && failures.MatchString(texts[0]):
 		return "script failed"
-	case !isRunaway && texts[0] == item(id, "[masked]") && strings.HasPrefix(texts[1], "Writes made: 1 of write."):
+	case !isRunaway && texts[0] == item(id, "[masked]") && strings.HasPrefix(texts[1], "Writes made: 1 of "+write+"."):
 		return "script whole"
 	}
 	s.t.Errorf("script %s: %s gave %.300q", id, source, texts)

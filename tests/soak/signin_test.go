@@ -3,7 +3,9 @@
 package soak
 
 import (
+	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,6 +29,30 @@ func withKeyCommand(s *soak) (variables, flags []string) {
 	s.api.accepts = func(key string) bool { return strings.HasPrefix(key, issuer.TokenPrefix) }
 	s.api.expiring = true
 	return nil, []string{"--key-command", "sh -c 'key=" + issuer.TokenPrefix + "$$-key; echo $key; echo $key >&2'"}
+}
+
+// withMounts has a mount with a key and one with a key command, and accepts each
+// key only from its own.
+func withMounts(s *soak) (variables, flags []string) {
+	s.api.accepts = func(key string) bool {
+		return key == "fixed"+secret || strings.HasPrefix(key, "renewed"+issuer.TokenPrefix)
+	}
+	s.api.expiring = true
+	folder := s.t.TempDir()
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			s.t.Fatal(err)
+		}
+	}
+	mount := func(name, credential string) {
+		write(name, fmt.Sprintf("LOGOS_SPEC=%s\nLOGOS_BASE_URL=%s\nLOGOS_HEADER=X-Mount=%s\n%s\n", document(), s.upstream.URL, name, credential))
+		flags = append(flags, "--mount", name+"="+filepath.Join(folder, name))
+		s.mounts = append(s.mounts, name+"_")
+	}
+	write("key.sh", "echo "+issuer.TokenPrefix+"$$-key")
+	mount("fixed", "LOGOS_KEY_ENV=KEY")
+	mount("renewed", `LOGOS_KEY_COMMAND="sh key.sh"`)
+	return []string{"KEY=" + secret}, flags
 }
 
 func withLogin(s *soak) (variables, flags []string) {

@@ -41,6 +41,8 @@ type soak struct {
 	audit    string
 	// issuer is set for a login.
 	issuer *issuer.Issuer
+	// mounts holds what goes before a tool's name, for each mount.
+	mounts []string
 
 	process *os.Process
 	// stderr waits for the process to end.
@@ -58,11 +60,25 @@ func newSoak(t *testing.T, signIn signIn) (*soak, []string) {
 	s.upstream = httptest.NewServer(s.api)
 	t.Cleanup(s.upstream.Close)
 	variables, flags := signIn(s)
+	if s.mounts == nil {
+		flags = append(flags, "--spec", document(), "--base-url", s.upstream.URL)
+	}
 	return s, slices.Concat(variables, []string{"LOGOS_HTTP_TOKEN=" + replica.Token}, flags, []string{
-		"--spec", filepath.Join(harness.Root(), "tests", "soak", "testdata", "openapi.yaml"),
-		"--base-url", s.upstream.URL, "--audit", s.audit, "--log-level", "debug",
+		"--audit", s.audit, "--log-level", "debug",
 		"--scripts", "on", "--timeout", "1s", "--stream-idle", "1s", "--stream-timeout", "3s",
 	})
+}
+
+func document() string {
+	return filepath.Join(harness.Root(), "tests", "soak", "testdata", "openapi.yaml")
+}
+
+// named returns a tool's name in the nth mount.
+func (s *soak) named(tool string, n int64) string {
+	if s.mounts == nil {
+		return tool
+	}
+	return s.mounts[int(n)%len(s.mounts)] + tool
 }
 
 func (s *soak) connect(transport mcp.Transport, revision string) {
@@ -78,6 +94,7 @@ func (s *soak) connect(transport mcp.Transport, revision string) {
 func TestStdio(t *testing.T)      { soakStdio(t, withKey) }
 func TestKeyCommand(t *testing.T) { soakStdio(t, withKeyCommand) }
 func TestLogin(t *testing.T)      { soakStdio(t, withLogin) }
+func TestMounts(t *testing.T)     { soakStdio(t, withMounts) }
 
 func soakStdio(t *testing.T, signIn signIn) {
 	s, args := newSoak(t, signIn)
