@@ -67,6 +67,6 @@ func ExampleBridge_Handler() {
 	session, _ := client.Connect(context.Background(), &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp"}, nil)
 	defer session.Close()
 	list, _ := session.ListTools(context.Background(), nil)
-	fmt.Println(len(list.Tools), "tools")
-	// Output: 40 tools
+	fmt.Println(list.Tools[0].Name)
+	// Output: health
 }

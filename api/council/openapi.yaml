@@ -161,22 +161,34 @@ paths:
                       observed_at: "2026-05-12T14:30:02+00:00"
                       witness_age_s: 3
                       max_witness_age_s: 300
-                  - {<<: *container, name: postgres, service: postgres, image: "postgres:16", ports: ["127.0.0.1:5432"]}
-                  - {<<: *container, name: redis, service: redis, image: "redis:7", ports: ["127.0.0.1:6379"]}
-                  - {<<: *container, name: litellm, service: litellm, image: "ghcr.io/berriai/litellm:main-stable", ports: ["127.0.0.1:4000"]}
-                  - {<<: *container, name: langfuse, service: langfuse, image: "langfuse/langfuse:3", ports: ["127.0.0.1:3000"]}
-                  - {<<: *container, name: langfuse-worker, service: langfuse-worker, image: "langfuse/langfuse-worker:3", ports: ["127.0.0.1:3030"]}
-                  - {<<: *container, name: clickhouse, service: clickhouse, image: "clickhouse/clickhouse-server:24", ports: ["127.0.0.1:8123"]}
-                  - {<<: *container, name: minio, service: minio, image: "minio/minio:latest", ports: ["127.0.0.1:9000"]}
-                  - {<<: *container, name: prometheus, service: prometheus, image: "prom/prometheus:v3.2.1", ports: ["127.0.0.1:9090"]}
-                  - {<<: *container, name: grafana, service: grafana, image: "grafana/grafana:11.6.0", ports: ["127.0.0.1:3001"]}
-                  - {<<: *container, name: ntfy, service: ntfy, image: "binwiederhier/ntfy:v2.11.0", ports: ["127.0.0.1:8090"]}
-                  - {<<: *container, name: open-webui, service: open-webui, image: "ghcr.io/open-webui/open-webui:main", ports: ["127.0.0.1:8080"]}
-                  - {<<: *container, name: n8n, service: n8n, image: "n8nio/n8n:1.88.0", state: exited, health: "", ports: []}
+                  - {<<: *container, name: postgres, service: postgres, image: "postgres:16", ports: ["127.0.0.1:5432"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: redis, service: redis, image: "redis:7", ports: ["127.0.0.1:6379"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: litellm, service: litellm, image: "ghcr.io/berriai/litellm:main-stable", ports: ["127.0.0.1:4000"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: langfuse, service: langfuse, image: "langfuse/langfuse:3", ports: ["127.0.0.1:3000"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: langfuse-worker, service: langfuse-worker, image: "langfuse/langfuse-worker:3", ports: ["127.0.0.1:3030"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: clickhouse, service: clickhouse, image: "clickhouse/clickhouse-server:24", ports: ["127.0.0.1:8123"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: minio, service: minio, image: "minio/minio:latest", ports: ["127.0.0.1:9000"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: prometheus, service: prometheus, image: "prom/prometheus:v3.2.1", ports: ["127.0.0.1:9090"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: grafana, service: grafana, image: "grafana/grafana:11.6.0", ports: ["127.0.0.1:3001"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: ntfy, service: ntfy, image: "binwiederhier/ntfy:v2.11.0", ports: ["127.0.0.1:8090"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: open-webui, service: open-webui, image: "ghcr.io/open-webui/open-webui:main", ports: ["127.0.0.1:8080"],
+                     actual_host_witness: null}
+                  - {<<: *container, name: n8n, service: n8n, image: "n8nio/n8n:1.88.0", state: exited, health: "", ports: [],
+                     actual_host_witness: null}
                 timers:
                   - &timer {unit: health-monitor.timer, next_fire: "2026-05-12T14:45:00+00:00",
                      last_fired: "2026-05-12T14:30:00+00:00", activates: health-monitor.service, evidence_host: atlas,
-                     evidence_machine_id: "5f1c9a7be2d04c38", evidence_class: live,
+                     evidence_machine_id: "5f1c9a7b", evidence_class: live,
                      observed_at: "2026-05-12T14:30:02+00:00", actual_host_witness: null}
                   - {<<: *timer, unit: audio-archive.timer, activates: audio-archive.service}
                   - {<<: *timer, unit: audio-audit.timer, activates: audio-audit.service}

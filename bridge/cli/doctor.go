@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -19,25 +20,33 @@ import (
 // patience is the time for loading, and again for the checks, unless --timeout is set.
 const patience = 10 * time.Second
 
+// screenLines is the height that the report keeps to, unless all of it is asked for.
+const screenLines = 24
+
+// wholeAnswers is a limit on results that cuts none, since a cut answer would seem to lack fields.
+const wholeAnswers = 64 << 20
+
 type diagnosis struct {
 	// Name is set for a mount.
 	Name     string           `json:"name,omitempty"`
 	OK       bool             `json:"ok"`
+	Verdict  string           `json:"verdict"`
 	Settings []shownSetting   `json:"settings"`
 	Findings []doctor.Finding `json:"findings"`
 	Mounts   []diagnosis      `json:"mounts,omitempty"`
 }
 
 func doctorCommand(p *parser) *cobra.Command {
-	var asJSON bool
+	var asJSON, all bool
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check the settings, the API, the credential and drift",
-		Long: "Show the settings, make a few harmless reads, and compare the tools with the API's\n" +
-			"/openapi.json. Exits with 1 if something is broken.",
+		Long: "Show the settings, make harmless reads, and compare the tools with the answers and with\n" +
+			"the API's /openapi.json. Exits with 1 if something is broken.",
 		Args: cobra.NoArgs,
 		RunE: p.run(func(c config, command *cobra.Command, _ []string) error {
 			d := c.diagnose(command.Context())
-			if err := d.print(command.OutOrStdout(), asJSON); err != nil {
+			d.conclude()
+			if err := d.print(command.OutOrStdout(), asJSON, all); err != nil {
 				return err
 			}
 			if !d.OK {
@@ -47,6 +56,7 @@ func doctorCommand(p *parser) *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the settings and findings as JSON")
+	command.Flags().BoolVar(&all, "all", false, "print the default settings too, and every finding by itself")
 	return command
 }
 
@@ -56,6 +66,7 @@ func (c config) diagnose(ctx context.Context) diagnosis {
 	}
 	options := c.options()
 	options.Logger = slog.New(slog.DiscardHandler) // What it would say becomes a finding.
+	options.Limits.MaxChars = wholeAnswers
 	limit := cmp.Or(options.Limits.Timeout, patience)
 	loading, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -67,8 +78,7 @@ func (c config) diagnose(ctx context.Context) diagnosis {
 	defer running.Close()
 	checking, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	patient := doctor.Patient{Bridge: running.Bridge, Credentials: running.apis[0].loader.access.credentials, Load: c.app.Load}
-	findings := patient.Examine(checking)
+	findings := c.patient(running).Examine(checking)
 	broken := slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Broken })
 	return diagnosis{OK: !broken, Settings: c.shownWithBaseURL(running.BaseURL()), Findings: findings}
 }
@@ -80,6 +90,28 @@ func (c config) cannotStart(err error, outcome string) doctor.Finding {
 		Message: c.hints().Explain(err),
 		Advice:  "Correct this; " + outcome + " until then.",
 	}
+}
+
+func (c config) patient(running *instance) doctor.Patient {
+	loader := running.apis[0].loader
+	api := loader.api
+	patient := doctor.Patient{
+		Bridge:      running.Bridge,
+		Credentials: loader.access.credentials,
+		Load:        c.app.Load,
+		CanJoin:     c.app.AnySpec,
+		Filter:      api.filter,
+	}
+	if api.builtIn == nil {
+		return patient
+	}
+	patient.BuiltIn = api.builtIn.Name
+	for _, other := range c.app.APIs {
+		if other.Name != api.builtIn.Name {
+			patient.Others = append(patient.Others, doctor.Other{Name: other.Name, Catalog: other.Catalog()})
+		}
+	}
+	return patient
 }
 
 // shownWithBaseURL puts first a base URL that the mock or the document has chosen.
@@ -95,23 +127,43 @@ func (c config) shownWithBaseURL(baseURL string) []shownSetting {
 	return slices.Insert(shown, 0, chosen)
 }
 
-func (d diagnosis) print(out io.Writer, asJSON bool) error {
+// conclude gives each mount its verdict, and the whole one over all the findings.
+func (d *diagnosis) conclude() {
+	findings := slices.Clone(d.Findings)
+	for i := range d.Mounts {
+		d.Mounts[i].conclude()
+		findings = append(findings, doctor.WithoutCauses(d.Mounts[i].Findings)...)
+	}
+	d.Verdict = doctor.Verdict(findings)
+}
+
+func (d diagnosis) print(out io.Writer, asJSON, all bool) error {
 	if asJSON {
 		return printJSON(out, d, "")
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SETTING\tVALUE\tSOURCE")
-	for _, x := range d.Settings {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", x.Name, x.Value, x.Source)
-	}
-	fmt.Fprintln(table)
-	for _, finding := range d.Findings {
-		fmt.Fprintln(table, finding)
-	}
-	err := table.Flush()
+	err := d.printFindings(out, all)
 	for _, mount := range d.Mounts {
 		fmt.Fprintf(out, "\nMOUNT %s\n", mount.Name)
-		err = errors.Join(err, mount.print(out, false))
+		err = errors.Join(err, mount.printFindings(out, all))
 	}
+	fmt.Fprintf(out, "\nVerdict: %s\n", d.Verdict)
 	return err
+}
+
+func (d diagnosis) printFindings(out io.Writer, all bool) error {
+	settings := d.Settings
+	lines := doctor.AllLines(d.Findings)
+	if !all {
+		isUntouched := func(s shownSetting) bool { return s.Source == "default" && s.Name != "api" }
+		settings = slices.DeleteFunc(slices.Clone(settings), isUntouched)
+		const frame = 4 // The heading, the verdict and two empty lines.
+		lines = doctor.Lines(d.Findings, screenLines-frame-len(settings))
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "SETTING\tVALUE\tSOURCE")
+	for _, x := range settings {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", x.Name, x.Value, x.Source)
+	}
+	fmt.Fprintf(table, "\n%s\n", strings.Join(lines, "\n"))
+	return table.Flush()
 }

@@ -49,7 +49,12 @@ func Drift(cat *catalog.Catalog, served []*catalog.Tool, live *catalog.Catalog, 
 
 // Related reports whether a live document has any of the catalog's routes.
 func Related(cat, live *catalog.Catalog, baseURL string) bool {
-	return len(align(cat, live, baseURL)) > 0
+	return Shared(cat, live, baseURL) > 0
+}
+
+// Shared counts the catalog's tools whose routes a live document has.
+func Shared(cat, live *catalog.Catalog, baseURL string) int {
+	return len(align(cat, live, baseURL))
 }
 
 func lostParts(compound *catalog.Tool, changes []Change) []Change {

@@ -30,7 +30,7 @@ func TestStatusIsShortAndShowsEveryContainer(t *testing.T) {
 }
 
 func TestTheTimersCanStillBeHad(t *testing.T) {
-	f := start(t, council.Catalog(), bridge.Options{Limits: bridge.Limits{MaxChars: 100_000}})
+	f := start(t, council.Catalog(), bridge.Options{Limits: bridge.Limits{MaxChars: 60_000}})
 	for _, c := range []struct{ tool, arguments, path string }{
 		{tool: "infrastructure", arguments: "{}", path: "timers.#"},
 		{tool: "status", arguments: `{"_fields":"*"}`, path: "infrastructure.timers.#"},

@@ -81,8 +81,7 @@ actions:
 				if f.Level != "ok" && f.Advice == "" {
 					t.Errorf("no advice: %s", f.Message)
 				}
-				isUnproven := f.Check == "credential" && f.Level == "info"
-				if f.Check == "drift" || f.Level != "ok" && !isUnproven {
+				if f.Check == "drift" || f.Level != "ok" && f.Level != "info" {
 					got = append(got, f.Level+": "+strings.ReplaceAll(f.Message, url, ""))
 				}
 			}

@@ -37,25 +37,34 @@ func (p Patient) fetchLive(ctx context.Context) (live liveDocument) {
 const update = "Update the document, and regenerate if the tools are built in"
 
 // drift is told if a read has worked, which shows that not every route is gone.
-func (p Patient) drift(live liveDocument, worked bool) []Finding {
+func (p Patient) drift(live liveDocument, worked, answersFit bool) []Finding {
 	if live.Catalog == nil {
 		why := strings.Join(live.failures, "; ")
 		if p.Load == nil {
 			why = "this binary reads no documents"
 		}
-		return []Finding{{Info, "drift", "not checked: " + why, "If the API's document is elsewhere, compare it with logos-mcp diff."}}
+		return []Finding{{Level: Info, Check: "drift", Message: "not checked: " + why, Advice: "If the API's document is elsewhere, compare it with logos-mcp diff."}}
 	}
 	if worked && !diff.Related(p.Catalog(), live.Catalog, p.BaseURL()) {
-		return []Finding{{Warning, "drift", "not checked: " + live.location + " has none of the routes", "It may describe another API; compare the right one with logos-mcp diff."}}
+		return []Finding{{Level: Warning, Check: "drift", Message: "not checked: " + live.location + " has none of the routes", Advice: "It may describe another API; compare the right one with logos-mcp diff."}}
 	}
 	var findings []Finding
 	fits := true
-	for _, change := range diff.Drift(p.Catalog(), p.Tools(), live.Catalog, p.BaseURL()) {
-		if !p.supplies(change) {
-			findings, fits = append(findings, weigh(change)), fits && !change.Breaking
+	served := p.Tools()
+	for rank, member := range p.Catalog().Joined {
+		if rank > 0 && !diff.Related(member, live.Catalog, p.BaseURL()) {
+			served = slices.DeleteFunc(slices.Clone(served), func(t *catalog.Tool) bool { return t.Rank == rank })
+			message := fmt.Sprintf("not checked: %s has none of the routes of document %d", live.location, rank+1)
+			findings = append(findings, Finding{Level: Info, Check: "drift", Message: message, Advice: "Compare that document with logos-mcp diff."})
 		}
 	}
-	if fits {
+	for _, change := range diff.Drift(p.Catalog(), served, live.Catalog, p.BaseURL()) {
+		if !p.supplies(change) {
+			findings = append(findings, p.weigh(change, live))
+			fits = fits && !change.Breaking
+		}
+	}
+	if fits && answersFit {
 		findings = append(findings, Finding{Level: OK, Check: "drift", Message: "the served tools fit " + live.location})
 	}
 	rank := func(f Finding) int { return slices.Index([]Level{OK, Broken, Warning, Info}, f.Level) }
@@ -75,15 +84,32 @@ func (p Patient) supplies(change diff.Change) bool {
 
 // weigh counts as broken what fails a plain call. A narrower value or a lost
 // field fails only some, or none.
-func weigh(change diff.Change) Finding {
-	f := Finding{Warning, "drift", change.String(), update + "."}
+func (p Patient) weigh(change diff.Change, live liveDocument) Finding {
+	f := Finding{Level: Warning, Check: "drift", Message: change.String(), Advice: update + ".", topic: "further differences", subject: change.String()}
 	switch change.Kind {
 	case diff.Removed:
-		f.Level, f.Advice = Broken, fmt.Sprintf("%s; or hide the tool with --exclude %s.", update, change.Tool)
+		f.Level = Broken
+		f.Advice = fmt.Sprintf("%s; or hide the tool with --exclude %s.", update, change.Tool)
+		f.groupAdvice = update + "; or hide the tools with --exclude."
+		f.topic, f.subject = "tools have lost their routes", change.Tool
 	case diff.Required:
-		f.Level, f.Advice = Broken, update+"; or give the argument an x-mcp default in an overlay."
+		f.Level = Broken
+		f.Advice = update + "; or give the argument an x-mcp default in an overlay."
+		f.topic, f.subject = "arguments are now required", change.Tool+" "+change.Field
 	case diff.Added:
-		f.Level, f.Advice = Info, "To serve it, add it to the document."
+		f.Level = Info
+		f.Advice = p.adviceOnAdded(live)
+		f.topic, f.subject = "routes are not served", strings.TrimSuffix(change.Message, " is not served")
 	}
 	return f
+}
+
+func (p Patient) adviceOnAdded(live liveDocument) string {
+	if !p.CanJoin {
+		return "To serve more, add to the document."
+	}
+	if p.BuiltIn != "" {
+		return "To serve every route, use --api " + p.BuiltIn + " --spec " + live.location
+	}
+	return "To serve every route, add --spec " + live.location
 }

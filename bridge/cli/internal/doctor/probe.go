@@ -50,7 +50,7 @@ func reads(tools []*catalog.Tool) []*catalog.Tool {
 	})
 	last := map[bool]int{false: 1}
 	slices.SortStableFunc(tools, func(a, b *catalog.Tool) int {
-		return cmp.Or(last[len(a.Detail().Security) > 0]-last[len(b.Detail().Security) > 0],
+		return cmp.Or(a.Rank-b.Rank, last[len(a.Detail().Security) > 0]-last[len(b.Detail().Security) > 0],
 			strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), last[mentions(a, cheap)]-last[mentions(b, cheap)], len(a.Path)-len(b.Path))
 	})
 	return tools
@@ -60,6 +60,8 @@ type probed struct {
 	findings []Finding
 	// answered says that a server is there, and worked that a read succeeded.
 	answered, worked bool
+	// missed says that a read was not found, and failed that all failed, and not for want of a credential.
+	missed, failed bool
 }
 
 // A failure is a read that did not work.
@@ -94,7 +96,13 @@ func (p Patient) probe(ctx context.Context) probed {
 	if p.Credentials.IsSet() && !slices.ContainsFunc(failures, failure.endsProof) {
 		proof = p.prove(ctx, worked, tools[probes:])
 	}
-	return probed{findings: p.judge(cmp.Or(append(worked, proof.tool)...), proof, failures), answered: true, worked: worked != nil}
+	return probed{
+		findings: p.judge(cmp.Or(append(worked, proof.tool)...), proof, failures),
+		answered: true,
+		worked:   worked != nil,
+		missed:   slices.ContainsFunc(failures, func(f failure) bool { return f.Status == http.StatusNotFound }),
+		failed:   worked == nil && proof.tool == nil && !slices.ContainsFunc(failures, failure.isRefusal),
+	}
 }
 
 // try returns nil if the read works.
@@ -124,18 +132,19 @@ func (p Patient) judge(good *catalog.Tool, proof proof, failures []failure) []Fi
 		if f.isRefusal() || f.Status == http.StatusForbidden && proof.tool == nil {
 			refusal = cmp.Or(refusal, f.message)
 		} else {
-			findings = append(findings, Finding{Warning, "api", f.message, "See whether the API still offers this read, and to this credential."})
+			findings = append(findings, Finding{Level: Warning, Check: "api", Message: f.message, Advice: "See whether the API still offers this read, and to this credential.",
+				topic: "reads failed", subject: f.message})
 		}
 	}
 	if good == nil && refusal == "" {
-		return []Finding{{Broken, "api", "no read worked at " + p.BaseURL() + "; " + failures[0].message, "Check --base-url, with its path, and the API's own log."}}
+		return []Finding{{Level: Broken, Check: "api", Message: "no read worked at " + p.BaseURL() + "; " + failures[0].message, Advice: "Check --base-url, with its path, and the API's own log."}}
 	}
 	findings = slices.Insert(findings, 0, Finding{Level: OK, Check: "api", Message: p.BaseURL() + " answers"})
 	switch set := p.Credentials.IsSet(); {
 	case refusal != "" && set:
-		return append(findings, Finding{Broken, "credential", refusal, "Renew the credential, or check that the right variable or command supplies it."})
+		return append(findings, Finding{Level: Broken, Check: "credential", Message: refusal, Advice: "Renew the credential, or check that the right variable or command supplies it."})
 	case refusal != "":
-		return append(findings, Finding{Broken, "credential", refusal, cmp.Or(p.Credentials.Hint, "Supply a credential with --key-env or --header-env.")})
+		return append(findings, Finding{Level: Broken, Check: "credential", Message: refusal, Advice: cmp.Or(p.Credentials.Hint, "Supply a credential with --key-env or --header-env.")})
 	case !set:
 		return append(findings, Finding{Level: OK, Check: "credential", Message: "none is set, and " + good.Name + " needs none"})
 	case proof.tool == nil:
@@ -144,7 +153,7 @@ func (p Patient) judge(good *catalog.Tool, proof proof, failures []failure) []Fi
 	return append(findings, Finding{Level: OK, Check: "credential", Message: proof.tool.Name + " worked with it, and is refused without it"})
 }
 
-var untested = Finding{Info, "credential", "not tested: no harmless read without arguments takes it", "Try a read with the call command."}
+var untested = Finding{Level: Info, Check: "credential", Message: "not tested: no harmless read without arguments takes it", Advice: "Try a read with the call command."}
 
 // knock asks for the base URL itself, where any answer shows a server.
 func (p Patient) knock(ctx context.Context) probed {
@@ -162,7 +171,7 @@ func (p Patient) silent(f failure) probed {
 	if f.Kind == call.Certificate {
 		advice = "Trust its certificate with --tls-pin or --ca-cert, and name yours with --client-cert if it asks for one."
 	}
-	return probed{findings: []Finding{{Broken, "api", p.BaseURL() + " does not answer; " + f.message, advice}}}
+	return probed{findings: []Finding{{Level: Broken, Check: "api", Message: p.BaseURL() + " does not answer; " + f.message, Advice: advice}}}
 }
 
 func (p Patient) get(ctx context.Context, location string) (*http.Response, error) {
