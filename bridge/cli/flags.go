@@ -99,23 +99,6 @@ func declareTLS(f *pflag.FlagSet, tls *tlsConfig) {
 	f.StringVar(&tls.keyFile, "client-key", "", "PEM `file` of its key (default: the same file)")
 }
 
-// httpFlags returns the settings that only serve takes.
-func httpFlags(c *httpConfig) *pflag.FlagSet {
-	f := pflag.NewFlagSet("", pflag.ContinueOnError)
-	f.StringVar(&c.address, "http", "", "serve streamable HTTP at this `address`; a bare port means loopback")
-	f.BoolVar(&c.options.NoAuth, "no-auth", false, "let anyone on loopback call, without "+tokenVariable)
-	f.StringVar(&c.options.Issuer, "oidc-issuer", "", "accept tokens from the OpenID Connect provider at this `URL`")
-	f.StringVar(&c.options.Audience, "oidc-audience", "", "`audience` that those tokens must name")
-	f.StringVar(&c.options.PublicURL, "public-url", "", "`URL` of /mcp as callers know it")
-	f.StringSliceVar(&c.options.AllowHosts, "allow-host", nil, "further `name` to accept in the Host header")
-	f.StringSliceVar(&c.options.AllowOrigins, "allow-origin", nil, "web `origin` that may call")
-	f.StringSliceVar(&c.forward, "forward-header", nil, "pass a caller's header on to the API, as `HEADER` or HEADER=API_HEADER")
-	f.IntVar(&c.options.MaxConcurrent, "max-concurrent", 1024, "HTTP requests in progress")
-	f.StringVar(&c.certFile, "tls-cert", "", "PEM `file` of the certificate to serve with")
-	f.StringVar(&c.keyFile, "tls-key", "", "PEM `file` of its key")
-	return f
-}
-
 // offerChoices completes a flag's value, if this program has the flag.
 func offerChoices(root *cobra.Command, flag string, choices ...string) {
 	_ = root.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))

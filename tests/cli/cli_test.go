@@ -96,6 +96,12 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	service, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "service.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, httpFlags, _ := strings.Cut(string(service), "\n## Flags\n")
+	page = append(page, httpFlags...)
 	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
 	var known []string
 	for _, command := range []string{"serve", "tools", "call", "mock", "doctor", "diff", "setup", "hook session-start", "login", "logout", ""} {
