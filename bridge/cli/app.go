@@ -120,6 +120,8 @@ func (a App) command() *cobra.Command {
 	root.Version = a.Version
 	root.Short = "Serve an HTTP API as MCP tools"
 	root.Long = root.Short + ". With no command, it serves.\nEach setting is also a variable: --base-url is LOGOS_BASE_URL. Flags win."
+	root.Example = a.examples()
+	root.SetUsageFunc(printUsage)
 	root.Args = nil
 	root.SilenceUsage = true
 	root.SilenceErrors = true

@@ -54,7 +54,9 @@ func TestCommands(t *testing.T) {
 				} else if block[1] != "sh" {
 					continue
 				}
-				output, err := shell(t, prelude+script, api).CombinedOutput()
+				command := shell(t, prelude+script, api)
+				writeFiles(t, read(t, page), command.Dir)
+				output, err := command.CombinedOutput()
 				words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 				pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(words(want)), "…", ".*") + "$"
 				if err != nil || !regexp.MustCompile(pattern).MatchString(words(string(output))) {
@@ -62,6 +64,19 @@ func TestCommands(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// writeFiles saves each YAML block that opens with its file's name in a comment.
+func writeFiles(t *testing.T, page, folder string) {
+	for _, block := range blocks(page) {
+		name := regexp.MustCompile(`^# (\w+\.yaml)\n`).FindStringSubmatch(block[2])
+		if name == nil {
+			continue
+		}
+		if err := os.WriteFile(filepath.Join(folder, name[1]), []byte(block[2]), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
