@@ -64,3 +64,31 @@ func TestKubernetesADeleteWithAnEmptyListAsFilterIsRefused(t *testing.T) {
 func TestKubernetesADeleteWithAnEmptyStringAsFilterIsRefused(t *testing.T) {
 	expectFilterRefused(t, `""`)
 }
+
+func TestKubernetesADeleteWithNullAsFilterIsRefused(t *testing.T) {
+	expectFilterRefused(t, `null`)
+}
+
+func TestKubernetesADryRunWithABodyDeletesNothing(t *testing.T) {
+	const deleteConfigMap = "delete_core_v1_namespaced_config_map"
+	const advice = `put "dryRun":["All"] in body`
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		seedConfigMap(t, namespace, "a", "live")
+		dryRun := func(more session.Arguments) session.Arguments {
+			more["namespace"] = namespace.Name
+			more["dryRun"] = "All"
+			return more
+		}
+
+		for _, body := range []string{`{}`, `{"propagationPolicy": "Background"}`, `{"dryRun": []}`} {
+			expectError(t, bridge.TryWrite(deleteConfigMap, dryRun(session.Arguments{"name": "a", "body": json.RawMessage(body)})), advice)
+			expectError(t, bridge.TryWrite(deleteConfigMaps, dryRun(session.Arguments{"body": json.RawMessage(body)})), advice)
+		}
+		expectError(t, bridge.TryWrite(deleteConfigMap, dryRun(session.Arguments{"name": "a", "force": true, "_unchecked": true})), advice)
+
+		advised := json.RawMessage(`{"propagationPolicy": "Background", "dryRun": ["All"]}`)
+		bridge.Write(deleteConfigMap, dryRun(session.Arguments{"name": "a", "body": advised}))
+		bridge.Write(deleteConfigMaps, dryRun(session.Arguments{"body": advised}))
+		expectEqual(t, "config maps left", configMapNames(t, namespace), `["a"]`)
+	})
+}

@@ -50,3 +50,14 @@ func TestKubernetesTheServersRefusalIsPassedOn(t *testing.T) {
 		expectEqual(t, "config maps", configMapNames(t, namespace), `[]`)
 	})
 }
+
+func TestKubernetesAMisplacedBodyIsToldWhereItGoes(t *testing.T) {
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		wrapped := session.Arguments{"namespace": namespace.Name, "body": json.RawMessage(`{"metadata": {"name": "a"}}`)}
+		expectError(t, bridge.TryWrite(createConfigMap, wrapped), "pass its fields directly")
+	})
+	inBothVersions(t, servers.V3Apps, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		bare := session.Arguments{"namespace": namespace.Name, "name": "web", "spec": json.RawMessage(`{"replicas": 2}`)}
+		expectError(t, bridge.TryWrite("patch_apps_v1_namespaced_deployment_scale", bare), "spec: unknown argument; put it inside body")
+	})
+}

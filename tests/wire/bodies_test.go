@@ -210,3 +210,25 @@ func TestUploads(t *testing.T) {
 		"as in 3.1": post(multipartType, object("f: {type: string, contentMediaType: application/octet-stream}"), `{"f":{"text":"a","content_type":"a/b"}}`, "name=\"f\"; filename=\"f\" a/b = a\n"),
 	})
 }
+
+func TestAMisplacedBodyIsToldWhereItGoes(t *testing.T) {
+	const inside = `spec: unknown argument; put it inside body, as in {"body":{"spec":…}}`
+	const directly = "pass its fields directly"
+	fields := takes(jsonType, object("spec: {}"))
+	clashing := params("name: id, in: query") + "," + takes(jsonType, object("id: {}, spec: {}"))
+	open := params("name: force, in: query") + "," + takes(jsonType, "schema: {type: object}")
+	advises := func(op, args, advice string) scene {
+		return scene{route: "PATCH /x", op: op, args: args, refused: advice, omits: list{wayOn}}
+	}
+	play(t, map[string]scene{
+		"a declared field":    advises(clashing, `{"spec":1}`, inside),
+		"any field":           advises(open, `{"spec":1}`, inside),
+		"wrapped":             advises(fields, `{"body":{"spec":1}}`, directly),
+		"wrapped in a string": advises(fields, `{"body":"{\"spec\":1}"}`, directly),
+		"an untyped body":     advises(takes(jsonType, ""), `{"spec":1}`, inside),
+
+		"a slip":             {route: "PATCH /x", op: open, args: `{"forse":true}`, refused: `did you mean "force"`},
+		"an undeclared name": {route: "PATCH /x", op: clashing, args: `{"other":1}`, refused: wayOn},
+		"another body":       {route: "PATCH /x", op: fields, args: `{"body":{"other":1}}`, refused: wayOn},
+	})
+}

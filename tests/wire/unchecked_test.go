@@ -71,7 +71,7 @@ func TestUncheckedWaivesTheDocument(t *testing.T) {
 		"unknown field":    post(jsonType, body, `{"a":1,"method":"POST"}`, `{"a":1,"method":"POST"}`),
 		"in a form":        post(formType, body, `{"a":1,"b":2}`, "a=1&b=2"),
 		"a list for it":    post(jsonType, body, `{"body":[1]}`, `[1]`),
-		"beside the whole": post(jsonType, "schema: {type: object}", `{"body":{"a":1},"b":2}`, `{"a":1,"b":2}`),
+		"beside the whole": {route: "POST /x", op: params("name: a, in: query") + "," + takes(jsonType, body), args: `{"body":{"a":1},"b":2}`, body: `{"a":1,"b":2}`},
 		"no body declared": {route: "PUT /x", args: `{"a":1}`, body: `{"a":1}`, headers: list{"Content-Type: " + jsonType}},
 		"a DELETE's body":  {route: "DELETE /x", op: takes(jsonType, object("a: {}")), args: `{"b":1}`, target: "/x", body: `{"b":1}`},
 		"unknown filter":   {args: `{"a b":[1,2],"o":{"k":"v"},"method":"card"}`, target: "/x?a%20b=1&a%20b=2&o%5Bk%5D=v&method=card"},

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
+	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -22,6 +24,8 @@ type Rules struct {
 	Body *catalog.Body
 	// Input is the JSON Schema of the arguments.
 	Input []byte
+	// DeepInput, if set, returns that schema with the levels that a large Input lacks.
+	DeepInput func() []byte
 	// Write adds the checks that keep a write from losing data or growing wider.
 	Write bool
 	// Method is set for an operation, which also takes _content_type and _unchecked.
@@ -47,6 +51,8 @@ type Checker struct {
 	renamed map[string]bool
 	schema  *validate.Schema
 	guards  []*validate.Schema
+	// deepSchema is parsed on first use, since few calls need it.
+	deepSchema func() *jsonschema.Schema
 	// isBodyGuarded keeps the body from being given in a way that a guard would not see.
 	isBodyGuarded bool
 }
@@ -60,6 +66,7 @@ func NewChecker(rules Rules) *Checker {
 		schema:  validate.Compile(rules.Input),
 		guards:  make([]*validate.Schema, len(rules.Args)),
 	}
+	c.deepSchema = sync.OnceValue(rules.parseDeepInput)
 	for i, arg := range rules.Args {
 		c.index[arg.Name] = i
 		if arg.In == catalog.BodyField && arg.Wire != arg.Name {
@@ -71,6 +78,13 @@ func NewChecker(rules Rules) *Checker {
 		c.isBodyGuarded = c.isBodyGuarded || arg.GuardsBody()
 	}
 	return c
+}
+
+func (r Rules) parseDeepInput() *jsonschema.Schema {
+	if r.DeepInput == nil {
+		return jsonschema.Parse(r.Input)
+	}
+	return jsonschema.Parse(r.DeepInput())
 }
 
 // Strict returns a checker for which _unchecked is off.
@@ -113,13 +127,14 @@ func (c *Checker) Check(arguments []byte) (Values, error) {
 	for i := range in.values {
 		in.check(i)
 	}
+	in.checkDeleteOptions()
 	if in.problems != nil {
 		return nil, in.refusal()
 	}
 	if in.asked != nil {
 		in.values = append(in.values, Value{Arg: &catalog.Arg{Name: ContentTypeArgument}, JSON: in.contentType})
 	}
-	return slices.DeleteFunc(in.values, func(v Value) bool { return !v.JSON.Exists() }), nil
+	return slices.DeleteFunc(in.values, isAbsent), nil
 }
 
 const maxProblems = 50

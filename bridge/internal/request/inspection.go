@@ -27,7 +27,7 @@ type inspection struct {
 	needsFields bool
 
 	problems []string
-	// isFinal says that a problem would remain with _unchecked.
+	// isFinal says that a problem would remain with _unchecked, or has a better cure.
 	isFinal bool
 }
 
@@ -125,6 +125,10 @@ func (in *inspection) surveyBody() {
 func (in *inspection) check(i int) {
 	v := &in.values[i]
 	schema := in.schemaOf(v)
+	if v.JSON.Raw == "null" && in.isDeletesQuery(*v) && v.Default == nil {
+		in.checkDeleteFilter(*v)
+		return
+	}
 	if v.JSON.Raw == "null" && (v.In.IsParameter() || v.In != catalog.BodyField && !schema.Takes("null")) {
 		v.JSON = gjson.Result{}
 	}

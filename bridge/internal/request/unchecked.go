@@ -44,7 +44,7 @@ func (in *inspection) mayHaveBody() bool {
 
 // place finds an undeclared argument its place in the request.
 func (in *inspection) place(v Value) {
-	mayBeWhole := v.Name == "body" && in.mayHaveBody() && !in.isBodyGuarded && !in.declaresWholeBody()
+	mayBeWhole := v.Name == "body" && in.mayHaveBody() && !in.isBodyGuarded && in.wholeBody() == nil
 	switch {
 	case mayBeWhole && in.isUnlistedForm():
 		v.In, v.Wire = catalog.WholeBody, ""
@@ -58,10 +58,6 @@ func (in *inspection) place(v Value) {
 	if v.In != "" {
 		in.values = append(in.values, v)
 	}
-}
-
-func (in *inspection) declaresWholeBody() bool {
-	return slices.ContainsFunc(in.Args, func(a catalog.Arg) bool { return a.In == catalog.WholeBody })
 }
 
 // placeUnknown gives an argument a place only if the call waives the checks.
@@ -78,15 +74,25 @@ func (in *inspection) placeUnknown(v *Value, mayBeWhole bool) {
 		v.In, v.Style, v.Explode = catalog.Query, "form", true
 	}
 	// A field added to a guarded body would join it after the guard had looked.
-	passesGuard := v.In == catalog.BodyField && in.isBodyGuarded && in.declaresWholeBody()
+	passesGuard := v.In == catalog.BodyField && in.isBodyGuarded && in.wholeBody() != nil
 	if in.unchecked && !passesGuard {
 		return
 	}
 	in.isFinal = in.isFinal || passesGuard || in.forbiddenName(*v) != ""
 	if len(in.problems) < maxProblems {
-		in.record(fmt.Sprintf("%.80s", v.Name), "unknown argument"+validate.Suggest(v.Name, in.names()))
+		in.recordUnknown(*v)
 	}
 	v.In = ""
+}
+
+func (in *inspection) recordUnknown(v Value) {
+	name := fmt.Sprintf("%.80s", v.Name)
+	advice := in.adviseOnPlace(v)
+	if advice != "" {
+		in.refuse(name, "unknown argument; "+advice)
+		return
+	}
+	in.record(name, "unknown argument"+validate.Suggest(v.Name, in.names()))
 }
 
 // forbiddenName says why a value that the document does not vouch for cannot be sent.

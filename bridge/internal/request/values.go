@@ -18,6 +18,8 @@ type Value struct {
 // Values are in the order of the catalog, with undeclared arguments last.
 type Values []Value
 
+func isAbsent(v Value) bool { return !v.JSON.Exists() }
+
 // Get returns the named argument's value, which may not exist.
 func (values Values) Get(name string) gjson.Result {
 	for _, v := range values {

@@ -12,9 +12,15 @@ func (in *inspection) checkWrite(v Value) {
 	if secret.HoldsMask(v.JSON.Raw) {
 		in.object(v.Name, "it holds "+secret.Masked+", which stands for a secret in an answer and would overwrite it; leave that field out")
 	}
-	if !v.In.IsParameter() || !isEmptyFilter(v) {
-		return
+	switch {
+	case v.In.IsParameter() && isEmptyFilter(v):
+		in.reportEmptyFilter(v)
+	case in.isDeletesQuery(v):
+		in.checkDeleteFilter(v)
 	}
+}
+
+func (in *inspection) reportEmptyFilter(v Value) {
 	reason := "an empty list or object would not narrow this write; give a value, or leave it out if no filter is meant"
 	if v.Required {
 		reason = "an empty list or object would not narrow this write; give at least one value"

@@ -78,6 +78,9 @@ func (s *Toolset) prepare(t *catalog.Tool) prepared {
 		}
 	}
 	rules := request.Rules{Args: args, Body: detail.Body, Input: []byte(schema.String()), Write: !t.ReadOnly, Method: t.Method, Waivable: detail.Waivable}
+	if detail.Body != nil && t.Shapes != nil {
+		rules.DeepInput = func() []byte { return t.Shapes().Input }
+	}
 	// A write takes _fields too, but listing that would cost more than it saves.
 	listed := input
 	if t.ReadOnly {
