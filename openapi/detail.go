@@ -19,6 +19,7 @@ func (c *compiler) detail(op *operation) *catalog.Detail {
 		Accept:   cmp.Or(in.accept, c.accept(op)),
 		Headers:  c.responseHeaders(op),
 		Files:    c.fileTypes(op),
+		Watch:    c.isWatch(op),
 		Server:   cmp.Or(c.doc.Server(op.Node), c.doc.Server(op.Item)),
 		Security: c.security(op),
 		Timeout:  time.Duration(x.Timeout), Fields: x.Fields, Stream: x.Stream, Poll: x.Poll, Paging: op.paging(),

@@ -109,3 +109,18 @@ func (c *compiler) isFileOffer(mediaType string, source *tree.Node) bool {
 	}
 	return mediaType == "application/octet-stream" && s.Get("type").Str() != "object" && s.Get("type").Str() != "array" && s.Get("properties") == nil
 }
+
+// isWatch reports a route that only watches. A list offers the same media type,
+// but answers in it only when a parameter asks.
+func (c *compiler) isWatch(op *operation) bool {
+	if !slices.Contains(strings.Split(op.Path, "/"), "watch") {
+		return false
+	}
+	for _, response := range c.doc.Successes(op.Operation) {
+		offers := response.Value.Get("content").Members()
+		if slices.ContainsFunc(offers, func(m tree.Member) bool { return catalog.IsWatch(m.Key) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -22,6 +22,8 @@ type Detail struct {
 	Headers []string
 	// Files lists the media types, or ranges, in which the answer is a file.
 	Files []string
+	// Watch says that the answer is a run of JSON values, though its media type may not.
+	Watch bool
 	// Server is the operation's or path's own server, if it has one.
 	Server string
 	// Security lists alternatives, each the names of schemes needed together.

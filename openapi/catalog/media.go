@@ -42,3 +42,8 @@ func Essence(mediaType string) string {
 	mediaType, _, _ = strings.Cut(mediaType, ";")
 	return strings.ToLower(strings.TrimSpace(mediaType))
 }
+
+// IsWatch reports JSON that is marked as a run of events: application/json;stream=watch.
+func IsWatch(mediaType string) bool {
+	return strings.Contains(mediaType, "stream=watch") && FormatOf(mediaType) == JSON
+}

@@ -122,3 +122,18 @@ func TestKubernetesWatchConfigMaps(t *testing.T) {
 		}
 	})
 }
+
+func TestKubernetesAShortWatchIsStillAnArray(t *testing.T) {
+	inBothVersions(t, servers.V3Core, func(t *testing.T, bridge *session.Session, namespace *servers.Namespace) {
+		const list = "list_core_v1_namespaced_config_map"
+		watch := session.Arguments{"namespace": namespace.Name, "watch": true, "timeoutSeconds": 1}
+		expectEqual(t, "no event", bridge.Read(list, watch).Get("@this").Raw, `[]`)
+
+		seedConfigMap(t, namespace, "a", "test")
+		expectEqual(t, "one event", bridge.Read(list, watch).Get("#.type").Raw, `["ADDED"]`)
+
+		delete(watch, "watch")
+		expectEqual(t, "by the older route", bridge.Read("watch_core_v1_namespaced_config_map_list", watch).Get("#.type").Raw, `["ADDED"]`)
+		expectEqual(t, "a plain list", bridge.Read(list, watch).Get("kind").Str, "ConfigMapList")
+	})
+}

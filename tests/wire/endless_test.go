@@ -117,3 +117,35 @@ func TestFieldsAndOffsetAreNeverIgnoredInSilence(t *testing.T) {
 		"a write's rest": {route: "POST /x", op: takes(jsonType, "schema: {properties: {n: {}}, additionalProperties: true}"), args: `{"_offset":3}`, refused: "_offset would repeat this write"},
 	})
 }
+
+func TestAKnownSequenceIsAnArrayOfAnyLength(t *testing.T) {
+	const watchType = "application/json;stream=watch"
+	offers := params("name: watch, in: query") + ", responses: {200: {content: {application/json: {}, '" + watchType + "': {}}}}"
+	scenes := map[string]scene{}
+	for count, want := range (list{`[]`, `[{"n":0}]`, `[{"n":0},{"n":1}]`}) {
+		chunked := drip(jsonType, nil, rows(count))
+		for name, s := range map[string]scene{
+			"by the answer's type": {api: ok(watchType, rows(count))},
+			"by the declared type": {op: "responses: {200: {content: {application/x-ndjson: {}}}}", api: chunked},
+			"by a parameter":       {op: params("name: watch, in: query"), args: `{"watch":true}`, api: chunked},
+			"by the route":         {route: "GET /watch/x", op: offers, api: chunked},
+		} {
+			s.text = want
+			scenes[fmt.Sprint(count, " ", name)] = s
+		}
+	}
+	quick := bridge.Options{Limits: bridge.Limits{Timeout: brief}}
+	scenes["none in time"] = scene{op: offers, options: quick, args: `{"watch":true}`, api: drip(jsonType, stall, ""), text: "[]", says: list{"Incomplete"}}
+	play(t, scenes)
+
+	const object = `{"n":0}`
+	chunked := drip(jsonType, nil, rows(1))
+	play(t, map[string]scene{
+		"a list that can be watched": {op: offers, api: chunked, text: object},
+		"watch is off":               {op: offers, args: `{"watch":false}`, api: chunked, text: object},
+		"a stated length":            {op: offers, args: `{"watch":true}`, api: ok(jsonType, rows(1)), text: object},
+		"an array":                   {op: offers, args: `{"watch":true}`, api: drip(jsonType, nil, "[1]\n"), text: "[1]"},
+		"a write":                    {route: "POST /x", op: offers, args: `{"watch":true}`, api: chunked, text: object},
+		"another kind of watching":   {route: "GET /films/watch", api: chunked, text: object},
+	})
+}

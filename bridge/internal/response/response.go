@@ -52,7 +52,11 @@ func Read(answer *call.Answer, r *http.Response, expected Expected) error {
 	err := readBody(r, buffer, expected.Progress)
 	a, data := reader{answer}, buffer.Bytes()
 	a.Size = len(data)
+	isSequence := a.isSequence(r, expected.Detail, data)
 	switch {
+	case err != nil && isSequence && len(data) == 0 && r.ContentLength < 0:
+		a.keepPartial(call.JSON, "[]")
+		return err
 	case err != nil && HasContent(r) && r.ContentLength < 0:
 		return a.salvage(data, err)
 	case err != nil:
@@ -60,8 +64,8 @@ func Read(answer *call.Answer, r *http.Response, expected Expected) error {
 	case HasContent(r) && a.isFile(expected.Files):
 		a.takeFile(data)
 		return nil
-	case HasContent(r) && len(data) == 0 && catalog.FormatOf(a.MediaType) == catalog.JSONLines:
-		return a.joinValues()
+	case isSequence && a.takeSequence(data):
+		return nil
 	}
 	return a.take(data, r.Request, r.StatusCode/100 == 2 && promisesJSON(expected.Detail))
 }
