@@ -143,3 +143,16 @@ func TestANameThatEndsInAHashFindsItsOperation(t *testing.T) {
 		equal(t, "target", a.last().RequestURI, "/a")
 	}
 }
+
+func TestA404NamesAPathValueThatWasAlreadyEncoded(t *testing.T) {
+	advice := list{"page looks percent-encoded; pass it unencoded"}
+	answered := func(status int, page string, says, omits list) scene {
+		return scene{route: "GET /wiki/{page}", args: `{"page":"` + page + `"}`, api: answers{reply(status, "", "")}, fails: "HTTP 4", says: says, omits: omits}
+	}
+	play(t, map[string]scene{
+		"encoded":       answered(404, "Ops%2FRun-book", advice, nil),
+		"plain":         answered(404, "Ops/Run-book", nil, advice),
+		"a percentage":  answered(404, "100% sure", nil, advice),
+		"another error": answered(403, "Ops%2FRun-book", nil, advice),
+	})
+}

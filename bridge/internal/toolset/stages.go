@@ -112,7 +112,7 @@ func (s *Toolset) Build(ctx context.Context, c *call.Call, next call.Handler) (*
 	}
 	answer, err := send(ctx, c, next)
 	if err != nil {
-		return answer, s.adviseOnBasePath(c, server, err)
+		return answer, adviseOnEscapes(c, s.adviseOnBasePath(c, server, err))
 	}
 	if answer != nil {
 		s.hasAnswered.Store(true)
@@ -140,6 +140,23 @@ func (s *Toolset) adviseOnBasePath(c *call.Call, server *url.URL, err error) err
 	failure := call.Advise(err, "The base URL lacks the document's base path, "+missing+".")
 	failure.Setting = catalog.SetBaseURL
 	return failure
+}
+
+// adviseOnEscapes explains a 404 for a path value that was copied from a URL, and so was encoded twice.
+func adviseOnEscapes(c *call.Call, err error) error {
+	if call.Classify(err).Status != http.StatusNotFound {
+		return err
+	}
+	for _, v := range c.Values {
+		if v.In != catalog.Path || v.AllowReserved {
+			continue
+		}
+		decoded, invalid := url.PathUnescape(v.JSON.Str)
+		if invalid == nil && decoded != v.JSON.Str {
+			return call.Advise(err, v.Name+" looks percent-encoded; pass it unencoded, since the bridge encodes it.")
+		}
+	}
+	return err
 }
 
 func noteUnsent(c *call.Call, answer *call.Answer) {
