@@ -67,8 +67,12 @@ func (in *input) schema() *schema.Schema {
 	takesWhole := slices.ContainsFunc(in.arguments, func(a argument) bool { return a.In == catalog.WholeBody })
 	for _, a := range in.arguments {
 		p := schema.Property{Name: a.Name, Schema: a.schema, Required: a.Required}
-		if a.Required && a.In == catalog.BodyField && (takesWhole || !in.body.Required) {
-			p.Required, p.Schema = false, noted(p.Schema, "Required in a body.")
+		switch {
+		case !a.Required || a.In != catalog.BodyField:
+		case takesWhole:
+			p.Required, p.Schema = false, noted(p.Schema, "(Required if the body is given as fields.)")
+		case !in.body.Required:
+			p.Required, p.Schema = false, noted(p.Schema, "(Required if a body is sent.)")
 		}
 		// Cleaning leaves nothing of a name in another script.
 		if a.Name != a.Wire && strings.ContainsFunc(a.Wire, func(r rune) bool { return r > unicode.MaxASCII }) {

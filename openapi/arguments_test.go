@@ -97,7 +97,7 @@ func TestBodies(t *testing.T) {
 	}
 	equal(t, args(load(t, optional("{type: string}")).Tools[0]), "body_query:query=body body:body")
 	equal(t, args(load(t, optional("{properties: {}, additionalProperties: false}")).Tools[0]), "body:query")
-	equal(t, load(t, optional("{properties: {a: {}}, required: [a]}")).Tools[0].Detail().Input, `{"type":"object","properties":{"body":{},"a":{"description":"Required in a body."}}}`)
+	equal(t, load(t, optional("{properties: {a: {}}, required: [a]}")).Tools[0].Detail().Input, `{"type":"object","properties":{"body":{},"a":{"description":"(Required if a body is sent.)"}}}`)
 	for schema, open := range map[string]string{"": "false", "additionalProperties: true": "true", "discriminator: {propertyName: a}": "true"} {
 		equal(t, load(t, optional("{properties: {a: {}}, "+schema+"}")).Tools[0].Detail().Body.Open, open)
 	}

@@ -96,7 +96,24 @@ func (x *Index) Answer(query string) string {
 	if g := x.group(query); g != nil && len(g.tools) > maxMatches {
 		lines = append(lines, fmt.Sprintf("(%s has %d tools; add words to find the others.)", g.name, len(g.tools)))
 	}
+	if word := x.unknownSubject(query); word != "" {
+		lines = append(lines, fmt.Sprintf("(No tool mentions %q.)", word))
+	}
 	return strings.Join(lines, "\n")
+}
+
+// unknownSubject returns the noun that a query is about, if only its other words found the matches.
+func (x *Index) unknownSubject(query string) string {
+	r := parse(x.tokenize(query))
+	if r.head < 0 || x.named(query) != nil || x.group(query) != nil {
+		return ""
+	}
+	subject := r.tokens[r.head]
+	isKnown := slices.ContainsFunc(x.concepts(r), func(c concept) bool { return c.stem == subject.stem })
+	if isKnown || subject.value || isFiller(subject.text) {
+		return ""
+	}
+	return subject.text
 }
 
 func line(t *catalog.Tool) string {
@@ -104,8 +121,8 @@ func line(t *catalog.Tool) string {
 	if summary := summaryOf(t); summary != "" {
 		text += ": " + summary
 	}
-	if names := required(t); len(names) > 0 {
-		text += " (" + joinWithin(names, maxRequired) + ")"
+	if names := required(t); names != "" {
+		text += " (" + names + ")"
 	}
 	safe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions, "QUERY"}, t.Method)
 	if t.Method == "" || t.ReadOnly != safe {
@@ -126,14 +143,27 @@ func caller(t *catalog.Tool) string {
 	return "call_write"
 }
 
-func required(t *catalog.Tool) []string {
-	var names []string
-	for _, arg := range t.Detail().Args {
-		if arg.Required && arg.Default == nil {
-			names = append(names, arg.Name)
+// required names the arguments that the input schema requires, and then the
+// fields that are required only once a call sends a body.
+func required(t *catalog.Tool) string {
+	detail := t.Detail()
+	takesWhole := slices.ContainsFunc(detail.Args, func(a catalog.Arg) bool { return a.In == catalog.WholeBody })
+	needsFields := detail.Body != nil && detail.Body.Required && !takesWhole
+	var always, withBody []string
+	for _, arg := range detail.Args {
+		switch {
+		case !arg.Required || arg.Default != nil:
+		case arg.In == catalog.BodyField && !needsFields:
+			withBody = append(withBody, arg.Name)
+		default:
+			always = append(always, arg.Name)
 		}
 	}
-	return names
+	text := joinWithin(always, maxRequired)
+	if withBody == nil {
+		return text
+	}
+	return strings.TrimPrefix(text+"; if a body is sent: ", "; ") + joinWithin(withBody, maxRequired-len(text))
 }
 
 // joinWithin joins as many items as fit in about limit bytes, and counts the rest.

@@ -183,3 +183,40 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestAnswerNamesASubjectThatNoToolMentions(t *testing.T) {
+	x := NewIndex(libraryTools())
+	for query, want := range map[string]string{
+		"create widget":                `(No tool mentions "widget".)`,
+		"delete the widgets of a book": `(No tool mentions "widgets".)`,
+		"create a book":                "",
+		"list orgs":                    "",
+		"get book Dune":                "",
+		"create a book about zebras":   "",
+		"GET /v1/users/zebra":          "",
+	} {
+		found := lines(x.Answer(query))
+		got := found[len(found)-1]
+		if !strings.HasPrefix(got, "(No tool") {
+			got = ""
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestRequiredFieldsOfAnOptionalBodyStandApart(t *testing.T) {
+	owner := catalog.Arg{Name: "owner", In: catalog.Path, Required: true}
+	kind := catalog.Arg{Name: "kind", In: catalog.BodyField, Required: true}
+	for want, detail := range map[string]*catalog.Detail{
+		"owner, kind":                    {Args: []catalog.Arg{owner, kind}, Body: &catalog.Body{Required: true}},
+		"owner; if a body is sent: kind": {Args: []catalog.Arg{owner, kind}, Body: &catalog.Body{}},
+		"if a body is sent: kind":        {Args: []catalog.Arg{kind}, Body: &catalog.Body{}},
+	} {
+		got := required(&catalog.Tool{Detail: catalog.Ready(detail)})
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
