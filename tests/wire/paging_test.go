@@ -19,15 +19,15 @@ func TestAReadWithMorePagesSaysSo(t *testing.T) {
 	keyed := "security: [{k: []}]\ncomponents: {securitySchemes: {k: {type: apiKey, in: query, name: next_sesame}}}"
 	withKey := bridge.Options{Credentials: bridge.Credentials{Key: "open-sesame-1234"}}
 	play(t, map[string]scene{
-		"a link":   {op: byPage, args: `{"q":"a"}`, api: ok(jsonType, "[1]", pageTwo), says: list{`Next page: call again with {"page":2}`}, omits: list{"/x?"}},
-		"a total":  {op: byPage, api: ok(jsonType, "[1]", "X-Total-Count: 2"), says: list{`Next page: call again with {"page":2}`}},
+		"a link":   {op: byPage, args: `{"q":"a"}`, api: ok(jsonType, "[1]", pageTwo), says: list{`Next page: call again with the same arguments plus {"page":2}`}, omits: list{"/x?"}},
+		"a total":  {op: byPage, api: ok(jsonType, "[1]", "X-Total-Count: 2"), says: list{`Next page: call again with the same arguments plus {"page":2}`}},
 		"a header": {op: byCursor, api: ok(jsonType, "[1]", "X-Next-Cursor: a"), says: list{`{"cursor":"a"}`}, omits: list{"X-Next-Cursor"}},
 		"a text":   {op: byPage, api: ok("text/csv", "a,b", pageTwo), says: list{`{"page":2}`}},
 		"a cursor that _fields drops": {
 			op: byCursor, args: `{"_fields":"items"}`, api: ok(jsonType, `{"items":[1],"next_cursor":9007199254740993}`),
 			text: `{"items":[1]}`, says: list{`{"cursor":"9007199254740993"}`},
 		},
-		"a full page":      {op: byPage, args: `{"limit":2,"page":4}`, api: ok(jsonType, "[1,2]"), says: list{`Next page, if any: call again with {"page":5}`}},
+		"a full page":      {op: byPage, args: `{"limit":2,"page":4}`, api: ok(jsonType, "[1,2]"), says: list{`Next page, if any: call again with the same arguments plus {"page":5}`}},
 		"after an _offset": {op: byPage, args: `{"_offset":1}`, api: ok(jsonType, "[1,2]", pageTwo), says: list{`{"page":2,"_offset":0}`}},
 		"an unknown first page": {
 			op: params("name: page, in: query"), api: ok(jsonType, `{"items":[1],"has_more":true}`), says: list{`{"page":2} (1 if pages count from 0)`},

@@ -341,3 +341,15 @@ func TestItemsNeverEndsShortInSilence(t *testing.T) {
 		says(t, s.write(`for await (const id of items("list")) await call("edit", {id})`, "edit"), true, want, "No write was made")
 	}
 }
+
+func TestAScriptMayWaiveTheChecks(t *testing.T) {
+	s := startTracker(t, bridge.Options{})
+	says(t, s.write(`await call("edit", {id: 1, colour: "red"})`, "edit"), true, "colour: unknown argument", wayOn)
+	says(t, s.write(`await call("purge", {team: undefined, _unchecked: true})`, "purge"), true, "team is undefined")
+	says(t, s.write(`await call("purge", {team: null, _unchecked: true})`, "purge"), true, "null would not narrow")
+	says(t, s.read(`await call("edit", {id: 1, _unchecked: true})`), true, "it writes")
+	equal(t, "sent", s.sent(), "")
+
+	says(t, s.write(`await call("list", {team: "a", _unchecked: true}); await call("edit", {id: 1, colour: "red", _unchecked: true})`, "edit"), false)
+	equal(t, "sent", s.sent(), "GET /issues?team=a\n"+`PATCH /issues/1 {"colour":"red"}`)
+}

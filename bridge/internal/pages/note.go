@@ -18,7 +18,7 @@ func noteNext(c *call.Call, answer *call.Answer, outlook paging.Outlook) {
 	if c.View.Offset > 0 {
 		changes.Set(call.OffsetArgument, tree.Raw("0"))
 	}
-	how := fmt.Sprintf("call again with %s", changes)
+	how := fmt.Sprintf("call again with the same arguments plus %s", changes)
 	if c.Role == call.AsPart {
 		// The model has not seen a part's tool or its arguments.
 		how = fmt.Sprintf("call %s with %s", c.Tool.Name, outlook.Next)

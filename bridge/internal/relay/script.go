@@ -19,7 +19,7 @@ func offerScripts(read, write *own.Spec) {
 		` In it, await call(name, args) gives the whole parsed answer or throws (e.status), and for await (const x of items(name, args)) yields every item of every page.` +
 		` Also toBase64, fromBase64, console.log; no fetch or import. Integers past 2^53 are BigInts.`
 	write.Input = properties + `,"tools":{"type":"array","items":{"type":"string"}}}}`
-	write.Description += ` Or pass script, as for call_read, and in tools the name of each write that it may call (up to 100 writes, never undone).`
+	write.Description += ` Or pass script, as for call_read, and in tools the name of each write that it may call (up to 100 writes, never undone). A write refuses undefined values.`
 }
 
 func (r Relay) runScript(ctx context.Context, c *call.Call) (*call.Answer, error) {
