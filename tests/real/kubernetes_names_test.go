@@ -41,7 +41,10 @@ func TestKubernetesEveryNameKeepsItsVerb(t *testing.T) {
 	}
 	tools := map[string]int{}
 	for line := range strings.Lines(string(listing)) {
-		tools[firstWord(line)]++
+		isBridgesOwn := strings.HasPrefix(line, "read_answer")
+		if !isBridgesOwn {
+			tools[firstWord(line)]++
+		}
 	}
 
 	operations := operationIDs(kubernetes.Get(t, string(servers.V2)))
