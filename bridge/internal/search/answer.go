@@ -97,7 +97,7 @@ func (x *Index) Answer(query string) string {
 		lines = append(lines, fmt.Sprintf("(%s has %d tools; add words to find the others.)", g.name, len(g.tools)))
 	}
 	if word := x.unknownSubject(query); word != "" {
-		lines = append(lines, fmt.Sprintf("(No tool mentions %q.)", word))
+		lines = append(lines, fmt.Sprintf("(No name or summary mentions %q.)", word))
 	}
 	return strings.Join(lines, "\n")
 }

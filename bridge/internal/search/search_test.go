@@ -187,8 +187,8 @@ func FuzzAnswer(f *testing.F) {
 func TestAnswerNamesASubjectThatNoToolMentions(t *testing.T) {
 	x := NewIndex(libraryTools())
 	for query, want := range map[string]string{
-		"create widget":                `(No tool mentions "widget".)`,
-		"delete the widgets of a book": `(No tool mentions "widgets".)`,
+		"create widget":                `(No name or summary mentions "widget".)`,
+		"delete the widgets of a book": `(No name or summary mentions "widgets".)`,
 		"create a book":                "",
 		"list orgs":                    "",
 		"get book Dune":                "",
@@ -197,7 +197,7 @@ func TestAnswerNamesASubjectThatNoToolMentions(t *testing.T) {
 	} {
 		found := lines(x.Answer(query))
 		got := found[len(found)-1]
-		if !strings.HasPrefix(got, "(No tool") {
+		if !strings.HasPrefix(got, "(No name") {
 			got = ""
 		}
 		if got != want {
