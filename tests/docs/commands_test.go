@@ -119,7 +119,13 @@ func driftedCouncil(t *testing.T) string {
 		}
 	}
 	mux := http.NewServeMux()
-	mux.Handle("/api/", handler)
+	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	})
 	mux.HandleFunc("/openapi.json", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(live)) })
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

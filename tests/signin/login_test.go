@@ -50,6 +50,14 @@ func TestALoginIsRenewedAfterA401(t *testing.T) {
 	equal(t, "tries of the dead token", u.issuer.InvalidGrants(), 1)
 }
 
+func TestOneRoutes401DoesNotEndALogin(t *testing.T) {
+	u := newUser(t, codeScheme, issuer.Options{NoRefresh: true})
+	mentions(t, u.login(0), "no refresh token")
+	call := u.serve()
+	mentions(t, call("export"), "HTTP 401", "logos-mcp login")
+	equal(t, "another route", call("read"), accepted)
+}
+
 func TestAnotherStateIsIgnored(t *testing.T) {
 	u := newUser(t, codeScheme, issuer.Options{})
 	_, status := harness.Login(t, u.command("login", "--no-browser"), func(address string) {

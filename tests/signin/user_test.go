@@ -29,11 +29,13 @@ paths:
   /me:
     get: {operationId: read}
     post: {operationId: write}
+  /export:
+    get: {operationId: export}
 security: [{main: []}]
 components: {securitySchemes: {main: %s}}
 `
 
-// A user has a home folder, and an API that echoes the tokens that it accepts.
+// A user has a home folder, and an API that echoes tokens. It accepts none for export.
 type user struct {
 	t      *testing.T
 	issuer *issuer.Issuer
@@ -47,7 +49,7 @@ func newUser(t *testing.T, scheme string, options issuer.Options) *user {
 	u := &user{t: t, issuer: issuer.Start(t, options), home: t.TempDir()}
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/plain")
-		if !u.issuer.Accepts(r.Header.Get("Authorization")) {
+		if !u.issuer.Accepts(r.Header.Get("Authorization")) || r.URL.Path != "/me" {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 		fmt.Fprint(w, "you sent ", r.Header.Get("Authorization"))

@@ -174,3 +174,20 @@ func TestEveryTokenIsMasked(t *testing.T) {
 		equal(t, "text", c.call("").first, strings.TrimSpace(strings.Repeat("[masked] ", 5)))
 	}
 }
+
+func TestEachMountFetchesAndMasksItsOwnKey(t *testing.T) {
+	apis := map[string]*api{}
+	var mounts []bridge.Mount
+	for _, name := range (list{"first", "second"}) {
+		apis[name] = newAPI(t, ok("text/plain", "first-fetched-key second-fetched-key")...)
+		source := bridge.NewKeySource(func(context.Context) (string, error) { return name + "-fetched-key", nil })
+		options := bridge.Options{BaseURL: apis[name].URL, Credentials: bridge.Credentials{KeySource: source}}
+		mounts = append(mounts, bridge.Mount{Name: name, Catalog: load(t, scene{}.document()), Options: options})
+	}
+	b := must(bridge.NewMounted(mounts, bridge.Options{}))
+	b.Call(t.Context(), "first_op", nil)
+	equal(t, "text", b.Call(t.Context(), "second_op", nil).Text, "[masked] [masked]")
+	for name, a := range apis {
+		equal(t, name, a.last().Header.Get("Authorization"), "Bearer "+name+"-fetched-key")
+	}
+}

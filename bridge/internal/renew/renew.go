@@ -107,8 +107,10 @@ func (s *Source) run(ctx context.Context, a *attempt, refused string) {
 	defer s.mu.Unlock()
 	if a.err == nil {
 		s.current.Store(a.token)
-		s.refused = ""
 	}
+	// If nothing replaces a refused token, the next call tries it again. One route's
+	// 401 must not end a login that the others accept.
+	s.refused = ""
 	s.running = nil
 	close(a.done)
 }

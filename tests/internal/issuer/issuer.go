@@ -3,6 +3,7 @@
 package issuer
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -28,6 +29,8 @@ type Options struct {
 	// ClientSecret, if set, is demanded: in the form if SecretInForm, else in a header.
 	ClientSecret string
 	SecretInForm bool
+	// NoRefresh leaves refresh tokens out.
+	NoRefresh bool
 	// Denies makes the person say no.
 	Denies bool
 	// DeviceErrors are the answers to the first polls.
@@ -173,11 +176,12 @@ func (i *Issuer) grant(w http.ResponseWriter, form url.Values) {
 		refuse(w, "invalid_grant", "unknown: "+form.Get("refresh_token")+form.Get("code"))
 		return
 	}
-	lifetime := i.options.Lifetime
-	if lifetime == 0 {
-		lifetime = 3600
+	lifetime := cmp.Or(i.options.Lifetime, 3600)
+	refreshToken := ""
+	if !i.options.NoRefresh {
+		refreshToken = mint(i.refresh)
 	}
-	fmt.Fprintf(w, `{"token_type":"bearer","access_token":%q,"refresh_token":%q,"expires_in":%d}`, mint(i.access), mint(i.refresh), lifetime)
+	fmt.Fprintf(w, `{"token_type":"bearer","access_token":%q,"refresh_token":%q,"expires_in":%d}`, mint(i.access), refreshToken, lifetime)
 }
 
 func refuse(w http.ResponseWriter, code, description string) {
