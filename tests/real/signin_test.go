@@ -47,7 +47,10 @@ func TestSignInAsAnonymousIsFoundByDoctor(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	args := append(kubernetes.BridgeArgs(servers.V2), "doctor", "--spec", document, "--key-prefix", "none", "--timeout", "1m")
+	args := []string{
+		"TOKEN=" + kubernetes.Token, "doctor", "--key-env", "TOKEN", "--key-prefix", "none", "--timeout", "1m",
+		"--spec", document, "--base-url", kubernetes.BaseURL, "--ca-cert", kubernetes.CertificateFile,
+	}
 	expectOutput(t, args, "broken   credential", "system:anonymous", "--key-prefix")
 }
 
