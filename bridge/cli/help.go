@@ -63,7 +63,7 @@ func printUsage(command *cobra.Command) error {
 	}
 	fmt.Fprintf(&text, "Usage:\n  %s\n", command.UseLine())
 	if command.HasAvailableSubCommands() {
-		fmt.Fprintf(&text, "  %s COMMAND [flags]\n\nCommands:\n", command.CommandPath())
+		fmt.Fprintf(&text, "  %s [command]\n\nCommands:\n", command.CommandPath())
 	}
 	for _, sub := range command.Commands() {
 		if sub.IsAvailableCommand() {
