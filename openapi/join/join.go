@@ -109,7 +109,10 @@ func (j *joiner) claimRoutes(m *member) {
 	for _, route := range slices.Concat(m.Removed, m.Dropped) {
 		method, written, _ := strings.Cut(route, " ")
 		path := m.place(written)
-		_, isClaimed := j.routes[routeKey(method, path)]
+		winner, isClaimed := j.routes[routeKey(method, path)]
+		if winner != nil && winner.Rank < m.rank && !winner.Hidden && slices.Contains(m.Dropped, route) {
+			j.warnOfWinner(m, route, "removed", winner)
+		}
 		if !isClaimed {
 			j.routes[routeKey(method, path)] = nil
 			j.joined.Removed = append(j.joined.Removed, method+" "+path)

@@ -111,3 +111,18 @@ func TestTheDocumentKeepsNamesakeSchemasApart(t *testing.T) {
 		t.Error("a shared schema stands twice")
 	}
 }
+
+func TestTheDocumentKeepsWhatASwaggerDocumentRefersTo(t *testing.T) {
+	swagger, err := openapi.Load(t.Context(), catalog.Source{Document: []byte(`{swagger: '2.0', definitions: {Toy: {properties: {colour: {type: string}}}},
+		paths: {/toys: {get: {operationId: toys, responses: {200: {schema: {$ref: '#/definitions/Toy'}}}}}}}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	cat, err := openapi.Load(t.Context(), catalog.Source{Document: join.Catalogs("", withPaths(t, "/", "/a"), swagger).Document()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if output := string(cat.Tool("toys").Shapes().Output); !strings.Contains(output, "colour") {
+		t.Errorf("toys answers %s", output)
+	}
+}

@@ -23,7 +23,7 @@ func (j *joiner) addOperations(m *member) {
 		winner, isClaimed := j.routes[routeKey(t.Method, path)]
 		if isClaimed {
 			m.winners[t.Name] = winner
-			j.warnOfLostHiding(m, t, winner)
+			j.warnOfLostRules(m, t, winner)
 			continue
 		}
 		kept := j.keep(m, t)
@@ -40,11 +40,24 @@ func (j *joiner) addOperations(m *member) {
 	}
 }
 
-// warnOfLostHiding speaks up, since whoever hid the tool takes its route to be closed.
-func (j *joiner) warnOfLostHiding(m *member, loser, winner *catalog.Tool) {
-	if loser.Hidden && loser.AliasOf == "" && winner != nil && !winner.Hidden {
-		j.warn(m, "%s is hidden in vain: document %d declares it first, and serves it as %s", loser.Route(), winner.Rank+1, winner.Name)
+// warnOfLostRules speaks up, since whoever hid or guarded the tool takes its route to be safe.
+func (j *joiner) warnOfLostRules(m *member, loser, winner *catalog.Tool) {
+	if loser.AliasOf != "" || winner == nil || winner.Hidden {
+		return
 	}
+	if loser.Hidden {
+		j.warnOfWinner(m, loser.Route(), "hidden", winner)
+	} else if isGuarded(loser) && !isGuarded(winner) {
+		j.warnOfWinner(m, loser.Route(), "guarded", winner)
+	}
+}
+
+func (j *joiner) warnOfWinner(m *member, route, rule string, winner *catalog.Tool) {
+	j.warn(m, "%s is %s in vain: document %d declares it first, and serves it as %s", route, rule, winner.Rank+1, winner.Name)
+}
+
+func isGuarded(t *catalog.Tool) bool {
+	return slices.ContainsFunc(t.Detail().Args, func(a catalog.Arg) bool { return a.Guard != nil })
 }
 
 func (j *joiner) offers(uri string) bool {

@@ -1,6 +1,9 @@
 package builtin_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -30,15 +33,31 @@ func TestStatusIsShortAndShowsEveryContainer(t *testing.T) {
 }
 
 func TestTheTimersCanStillBeHad(t *testing.T) {
-	f := start(t, council.Catalog(), bridge.Options{Limits: bridge.Limits{MaxChars: 60_000}})
+	f := start(t, council.Catalog(), bridge.Options{})
 	for _, c := range []struct{ tool, arguments, path string }{
 		{tool: "infrastructure", arguments: "{}", path: "timers.#"},
-		{tool: "status", arguments: `{"_fields":"*"}`, path: "infrastructure.timers.#"},
+		{tool: "status", arguments: `{"_fields":"infrastructure.timers"}`, path: "infrastructure.timers.#"},
 		{tool: "status", arguments: `{"_fields":"infrastructure.timers.unit"}`, path: "infrastructure.timers.#"},
 	} {
 		texts, _ := f.call(t, c.tool, c.arguments)
 		if got := gjson.Get(texts[0], c.path).Int(); got != 151 {
 			t.Errorf("%s %s has %d timers", c.tool, c.arguments, got)
 		}
+	}
+}
+
+func TestStatusStaysShortWithoutContainers(t *testing.T) {
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		if !strings.HasSuffix(r.URL.Path, "/infrastructure") {
+			fmt.Fprint(w, "null")
+			return
+		}
+		fmt.Fprintf(w, `{"containers":[],"timers":[%s{}]}`, strings.Repeat(`{"unit":"health-monitor.timer"},`, 150))
+	}))
+	defer api.Close()
+	output, err := harness.Command(t, "call", "status", "--base-url", api.URL).Output()
+	if err != nil || !strings.Contains(string(output), `"infrastructure":{"containers":[]}`) {
+		t.Errorf("%v: %.500s", err, output)
 	}
 }

@@ -170,3 +170,14 @@ func TestDiffLooksPastWhereTheBasePathIsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleOnALosingRouteIsAWarning(t *testing.T) {
+	overlay := write(t, filepath.Join(t.TempDir(), "overlay.yaml"), `overlay: 1.0.0
+actions:
+  - {target: "$.paths['/api/gpu'].get", update: {x-mcp: {hide: true}}}
+  - {target: "$.paths['/api/cost']", remove: true}
+  - {target: "$.paths['/api/working-mode'].put", update: {x-mcp: {arguments: {mode: {schema: {enum: [rnd]}}}}}}
+`)
+	output, _ := run(t, startCouncil(t).joined("tools", "--overlay", overlay)...)
+	expectAll(t, output, "GET /api/gpu is hidden in vain", "GET /api/cost is removed in vain", "PUT /api/working-mode is guarded in vain")
+}
