@@ -122,8 +122,10 @@ func (b *Bridge) addMountedToolsets(p *pipeline) error {
 			return err
 		}
 	}
+	joined := b.toolsetConfig(nil)
 	for _, m := range b.unmounted {
 		union.AddMissing(m.Name)
+		joined.Unmounted = append(joined.Unmounted, m.Name)
 	}
 	if err := union.Hide(b.options.Filter); err != nil {
 		return err
@@ -140,7 +142,7 @@ func (b *Bridge) addMountedToolsets(p *pipeline) error {
 		}
 		sets = append(sets, a.tools)
 	}
-	p.tools = toolset.Join(union.Catalog(), sets, b.toolsetConfig(nil))
+	p.tools = toolset.Join(union.Catalog(), sets, joined)
 	return nil
 }
 

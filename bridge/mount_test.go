@@ -92,6 +92,7 @@ func TestAMountThatFailsIsLeftOut(t *testing.T) {
 	east.has(unmounted[1].Err.Error(), "the mount west", "no_such_tool")
 	client := east.visit(oldStdio, nil)
 	east.has(client.InitializeResult().Instructions, "Could not be loaded: gone, west.")
+	east.has(client.call("gone_get_note", `{"id":"n1"}`), "the mount gone could not be loaded")
 	east.has(client.call("east_get_note", `{"id":"n1"}`), `"n1"`)
 }
 

@@ -35,11 +35,11 @@ func (c config) checkAddress(api apiConfig, cat *catalog.Catalog) error {
 	if source == fromFlag || api.baseURL == "" || api.mock {
 		return nil
 	}
-	owner := c.app.builtInOnPortOf(api.baseURL)
-	isHere := func(server string) bool { return samePlace(server, api.baseURL) }
-	if owner == nil || owner == api.builtIn || !isHere(owner.Catalog().Server) {
+	owner := c.ownerOf(api.baseURL)
+	if owner == nil || owner == api.builtIn {
 		return nil
 	}
+	isHere := func(server string) bool { return samePlace(server, api.baseURL) }
 	servers := serversOf(cat)
 	if len(servers) == 0 || slices.ContainsFunc(servers, isHere) {
 		return nil
@@ -50,6 +50,18 @@ func (c config) checkAddress(api apiConfig, cat *catalog.Catalog) error {
 	}
 	home := c.hideSecret("base-url", servers[0])
 	return &strayAddressError{source: c.env.describe(source), owner: owner.Name, chosen: chosen, home: home}
+}
+
+// ownerOf returns the built-in API that lives at an address, or nil.
+func (c config) ownerOf(address string) *API {
+	if owner := c.registeredAt[strings.TrimRight(address, "/")]; owner != nil {
+		return owner
+	}
+	owner := c.app.builtInOnPortOf(address)
+	if owner == nil || !samePlace(owner.Catalog().Server, address) {
+		return nil
+	}
+	return owner
 }
 
 // serversOf lists the whole URLs of a catalog's server and its operations' own.

@@ -34,6 +34,9 @@ type config struct {
 	pinned  bool
 	ignored []string
 
+	// registeredAt holds the built-in APIs that a client's other entries serve, by base URL. Only setup knows it.
+	registeredAt map[string]*API
+
 	// settings holds the same values as text, each with its source.
 	settings []setting
 }

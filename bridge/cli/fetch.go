@@ -107,6 +107,10 @@ func (f *fetcher) get(ctx context.Context, location string, header http.Header) 
 	if err != nil {
 		return nil, err
 	}
+	if response.StatusCode == http.StatusUnauthorized {
+		_ = response.Body.Close()
+		return nil, catalog.SetKeyPrefix.Errorf("HTTP %s: the credential was sent and refused; it may be wrong or expired", response.Status)
+	}
 	return refuseLoginPage(response)
 }
 

@@ -88,7 +88,7 @@ func (c config) openingContext(ctx context.Context, instance, tool string) (stri
 	address := cmp.Or(running.BaseURL(), "an unknown address")
 	for _, api := range running.apis {
 		if strings.HasPrefix(tool, api.Name+"_") {
-			address = "the mount " + api.Name
+			address = cmp.Or(c.hideSecret("base-url", cmp.Or(api.Options.BaseURL, api.Catalog.Server)), address)
 		}
 	}
 	server = clip.Text(server+", for the API at "+address, hookFrame/2)

@@ -49,6 +49,9 @@ func loginCommand(p *parser) *cobra.Command {
 }
 
 func (c config) login(ctx context.Context, api apiConfig, f loginFlags, out io.Writer) error {
+	if api.credentials.oauth.clientID == "" && c.mountedAs != "" {
+		return errors.New("login needs " + variableOf("oauth-client-id") + " in the mount's file")
+	}
 	if api.credentials.oauth.clientID == "" {
 		return errors.New("login needs --oauth-client-id: the id of an application that is registered with the API's authorization server")
 	}

@@ -23,6 +23,8 @@ type setting struct {
 	isPath bool
 }
 
+func (s setting) isList() bool { return s.kind == "stringSlice" || s.kind == "stringArray" }
+
 // A shownSetting is a setting without its secrets.
 type shownSetting struct {
 	Name   string `json:"name"`

@@ -22,6 +22,7 @@ func (c config) planCommand(ctx context.Context, target setup.Target, name strin
 	if err != nil {
 		return plan{}, fmt.Errorf("the entry %s: %w; setup --remove lets you start afresh", name, err)
 	}
+	m.registeredAt = c.app.builtInsAmongEntries(target, name)
 	merged, trial, err := m.try(ctx)
 	if err != nil {
 		return plan{}, err
@@ -40,6 +41,9 @@ func (c config) planCommand(ctx context.Context, target setup.Target, name strin
 		return plan{}, err
 	}
 	planned := plan{changes: []setup.Change{change}, notes: m.report(merged)}
+	if trial.BaseURL() == "" {
+		planned.notes = append(planned.notes, "warning: the document does not say where the API is, so no call will work; run setup again with --base-url URL")
+	}
 	if merged.confirm != "none" && merged.confirm != "" && !target.CanAsk() {
 		planned.notes = append(planned.notes, fmt.Sprintf(
 			"warning: %s cannot ask for approval, so every call that --confirm %s covers will be refused", target.Client, merged.confirm))
@@ -53,6 +57,9 @@ func (p plan) withHook(target setup.Target, entry setup.Entry, trial *instance, 
 	command := setup.HookCommand(target, entry.Name)
 	follows := strings.Contains(command, " hook session-start -") || strings.Contains(command, " hook session-start #")
 	canRun := checkHook(trial.Bridge, defaultHook) == nil
+	if wanted && trial.apis[0].Name != "" {
+		return plan{}, errors.New("--hook is for an instance of one API; with mounts, write a hook that runs: hook session-start NAME_TOOL")
+	}
 	if wanted && !canRun {
 		return plan{}, fmt.Errorf("--hook calls a read named %q, which is not served: declare a compound of that name in an overlay", defaultHook)
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -20,12 +19,14 @@ type merge struct {
 	old config
 	// given holds the settings of the command line, and of an env file that it names.
 	given []setting
-	// kept and dropped hold the entry's other settings.
-	kept, dropped []setting
+	// The entry's settings are each in one of these.
+	kept, dropped, replaced []setting
 	// variables holds the entry's own, for its secrets.
 	variables map[string]string
-	pinned    bool
-	notes     []string
+	// registeredAt is passed on to the merged config.
+	registeredAt map[string]*API
+	pinned       bool
+	notes        []string
 }
 
 func (c config) mergeWith(entry setup.Registered) (*merge, error) {
@@ -53,6 +54,7 @@ func (c config) mergeWith(entry setup.Registered) (*merge, error) {
 	for _, s := range old.statedSettings(entry) {
 		switch {
 		case m.replaces(s, c):
+			m.replaced = append(m.replaced, s)
 		case !m.stillApplies(s, c, entry):
 			m.dropped = append(m.dropped, s)
 		case slices.ContainsFunc(s.values, entry.IsUnresolved):
@@ -154,6 +156,7 @@ func (m *merge) stillApplies(s setting, now config, entry setup.Registered) bool
 func (m *merge) config() (config, error) {
 	p, flags := m.app.newParser()
 	p.config.pinned = m.pinned
+	p.config.registeredAt = m.registeredAt
 	p.config.env = environment{fromEntry: m.variables}
 	for _, s := range slices.Concat(m.kept, m.given) {
 		if err := setValues(flags.Lookup(s.name), s.values); err != nil {
@@ -174,47 +177,6 @@ func setValues(flag *pflag.Flag, values []string) error {
 		return list.Replace(values)
 	}
 	return flag.Value.Set(values[0])
-}
-
-// report says what the command line does not show. It names settings without
-// their values, which may hold secrets.
-func (m *merge) report(merged config) []string {
-	notes := m.notes
-	if len(m.kept) > 0 {
-		notes = append(notes, "note: kept from the entry: "+flagNames(m.kept))
-	}
-	if len(m.dropped) > 0 {
-		notes = append(notes, "note: dropped from the entry, as meant for another API: "+flagNames(m.dropped))
-	}
-	var overruled []string
-	for _, s := range m.kept {
-		variable := variableOf(s.name)
-		value := merged.env.get(variable)
-		if value != "" && value != strings.Join(s.values, ",") {
-			overruled = append(overruled, variable)
-		}
-	}
-	ignored := slices.Concat(overruled, merged.ignored)
-	if len(ignored) > 0 {
-		notes = append(notes, "note: ignored "+strings.Join(ignored, ", ")+"; pass a flag to change the entry")
-	}
-	stale := m.old.ignored
-	address := m.old.env.get(variableOf("base-url"))
-	if address != "" && address != merged.api.baseURL && !slices.Contains(stale, variableOf("base-url")) {
-		stale = append(stale, variableOf("base-url"))
-	}
-	if len(stale) > 0 {
-		notes = append(notes, "note: the entry's own "+strings.Join(stale, ", ")+" has no effect, as the entry is pinned")
-	}
-	return notes
-}
-
-func flagNames(settings []setting) string {
-	var names []string
-	for _, s := range settings {
-		names = append(names, "--"+s.name)
-	}
-	return strings.Join(names, ", ")
 }
 
 func has(settings []setting, name string) bool {

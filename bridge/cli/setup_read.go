@@ -69,6 +69,28 @@ func (m *merge) readEntry(entry setup.Registered) (config, error) {
 	return p.config, errors.Join(problems...)
 }
 
+// builtInsAmongEntries returns the built-in API that each of a client's other entries
+// serves, in either scope, by its base URL. It passes over what it cannot read.
+func (a App) builtInsAmongEntries(target setup.Target, except string) map[string]*API {
+	found := map[string]*API{}
+	for _, isUser := range []bool{false, true} {
+		scope := target
+		scope.User = isUser
+		_, entries, _ := setup.List(scope)
+		for _, listed := range entries {
+			if listed.Name == except && isUser == target.User {
+				continue
+			}
+			entry, _ := setup.Read(scope, listed.Name)
+			other, err := (&merge{app: a}).readEntry(entry)
+			if err == nil && other.api.builtIn != nil && other.api.baseURL != "" {
+				found[strings.TrimRight(other.api.baseURL, "/")] = other.api.builtIn
+			}
+		}
+	}
+	return found
+}
+
 // envFileOf returns the variables that an editor reads from a file for the entry.
 func envFileOf(entry setup.Registered) (map[string]string, error) {
 	if entry.EnvFile == "" {

@@ -87,7 +87,7 @@ func printTable(out io.Writer, b *bridge.Bridge) error {
 	}
 	fmt.Fprintf(table, "\n%d tools, %d bytes", len(listed), sizeOf(toolList{Tools: listed}))
 	if len(listed) > 0 && b.Catalog().Tool(listed[0].Name) == nil {
-		fmt.Fprintf(table, "; they reach %d, which --search QUERY finds and --mode tools lists", len(b.Tools()))
+		fmt.Fprintf(table, "; the API has %d, which --search QUERY finds and --mode tools lists", len(b.Tools()))
 	}
 	fmt.Fprintln(table)
 	return table.Flush()

@@ -60,7 +60,7 @@ func (s *Session) Login(ctx context.Context, prompt Prompt) (renews bool, err er
 // checkLogin finds what would fail, before the person is troubled.
 func (s *Session) checkLogin(ctx context.Context, flow catalog.Flow, prompt Prompt) error {
 	if flow.AuthorizationURL == "" && prompt.Device {
-		return catalog.SetLoginURL.Errorf("no endpoint for the device flow is known")
+		return catalog.SetLoginURL.Errorf("no endpoint for the device flow is known, and the server may have none")
 	}
 	if flow.AuthorizationURL == "" {
 		return catalog.SetLoginURL.Errorf("the document names nowhere to log in")

@@ -73,7 +73,7 @@ func (c client) checkLiteral(texts ...string) error {
 	reference := regexp.MustCompile(c.expands)
 	for _, text := range texts {
 		if found := reference.FindString(text); found != "" {
-			return fmt.Errorf("%s would expand the %s in %q and has no escape for it: rename the file, or write $ as %%24 in a URL", c.title, found, text)
+			return fmt.Errorf("%s would expand the %s in %q and has no escape for it: rename the file, write $ as %%24 in a URL, or put a command in a script", c.title, found, text)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -29,6 +30,8 @@ type Config struct {
 	Search *bool
 	// NoScripts leaves out the compounds that are scripts.
 	NoScripts bool
+	// Unmounted names the mounts that could not be loaded.
+	Unmounted []string
 	// Forwarded names the headers that callers supply through their transport.
 	Forwarded  []string
 	Files      string
@@ -126,6 +129,11 @@ func (s *Toolset) Lookup(name string) (*catalog.Tool, error) {
 	found := s.Named(name)
 	if found != nil {
 		return found, nil
+	}
+	for _, mount := range s.Unmounted {
+		if strings.HasPrefix(name, mount+"_") {
+			return nil, call.Invalid.Errorf("there is no tool %.80q: the mount %s could not be loaded; the bridge's log and its doctor command say why", name, mount)
+		}
 	}
 	names := make([]string, len(s.Served))
 	for i, t := range s.Served {

@@ -18,7 +18,9 @@ import (
 
 // ParsePin returns a certificate's SHA-256 as Fingerprint writes it.
 func ParsePin(pin string) (string, error) {
-	sum, err := hex.DecodeString(strings.ReplaceAll(strings.TrimSpace(pin), ":", ""))
+	// OpenSSL prints a label and "=" before it.
+	digits := pin[strings.LastIndex(pin, "=")+1:]
+	sum, err := hex.DecodeString(strings.ReplaceAll(strings.TrimSpace(digits), ":", ""))
 	if err != nil || len(sum) != sha256.Size {
 		return "", errors.New("a pin is a certificate's SHA-256: 64 hex digits, with or without colons")
 	}

@@ -39,7 +39,7 @@ func (c *Client) Advice(r Refusal) (string, catalog.Setting) {
 	case sent == "":
 		return takes + "No credential was sent, because the document asks for none here that is set. A secret header goes with every request.", catalog.SetSecretHeader
 	}
-	advice := "The API did not accept the credential, sent as " + sent + "."
+	advice := "The API did not accept the credential, sent as " + sent + ". It may be wrong or expired."
 	if r.Status == http.StatusForbidden {
 		advice = "The credential was sent as " + sent + ". It may lack the right, or not have been recognised."
 	}
