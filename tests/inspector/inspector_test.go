@@ -16,7 +16,7 @@ import (
 
 func TestInspector(t *testing.T) {
 	for _, c := range []struct{ args, path, want string }{
-		{"--method tools/list", "tools.#", "39"},
+		{"--method tools/list", "tools.#", "40"},
 		{"-e LOGOS_API=officium --method tools/list", `tools.#(name=="okrs").annotations.readOnlyHint`, "true"},
 		{"--method tools/call --tool-name status", "content.0.text.@fromstr.health.overall_status", "healthy"},
 		{"--method tools/call --tool-name nudge_act --tool-arg source_id=drift:items", "content.0.text.@fromstr.status", "ok"},

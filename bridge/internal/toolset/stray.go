@@ -13,9 +13,10 @@ import (
 // and so pass by its filter, guards and approval.
 func (s *Toolset) checkRoute(c *call.Call) error {
 	name, isWaived := strayingValue(c)
-	// A joined document may have a variable where an earlier one has a guarded route.
+	// Even a plain value may spell a route that is not served, or an earlier document's.
 	isPlain := name == ""
-	if isPlain && c.Tool.Rank > 0 {
+	hidesRoutes := len(s.Served) < len(s.Catalog.Tools) || len(s.Catalog.Removed) > 0
+	if isPlain && (hidesRoutes || c.Tool.Rank > 0) {
 		name = lastPathArgument(c.Tool)
 	}
 	if name == "" {
@@ -26,16 +27,17 @@ func (s *Toolset) checkRoute(c *call.Call) error {
 	isLeftOut := !c.Values.Get(name).Exists()
 	own := newRoute(s.fullPath(c.Tool.Path), c.Tool)
 	for _, other := range s.routes()[c.Tool.Method] {
-		if other.path == own.path || !other.resembles(lower) || !other.matches(path) {
+		if other.path == own.path || !other.resembles(lower) {
 			continue
 		}
-		if isPlain && other.tool != nil && other.tool.Rank >= c.Tool.Rank {
+		isServed := other.tool != nil && s.Serves(other.tool.Name)
+		if isPlain && isServed && other.tool.Rank >= c.Tool.Rank || !other.matches(path) {
 			continue
 		}
 		if !isLeftOut && !other.takesOver(own, isWaived) {
 			continue
 		}
-		if other.tool == nil || !s.Serves(other.tool.Name) {
+		if !isServed {
 			return call.Invalid.Errorf("nothing was sent: %s would lead to another route of the API, which is not served here", name)
 		}
 		// Leaving a segment out may reach a read that the caller could make anyway.
