@@ -55,7 +55,7 @@ func (b *Bridge) link(a *api, p *pipeline) {
 	needsApproval := func(t *catalog.Tool) bool { return o.Confirm.covers(t) || a.Options.Confirm.covers(t) }
 	a.guard = approve.Guard{Needed: needsApproval, Previewer: a.previewer}
 
-	sender := operation.Sender{API: a.client, UserAgent: o.Name + "/" + o.Version}
+	sender := operation.Sender{API: a.client, Gate: b.gate, UserAgent: o.Name + "/" + o.Version}
 	handle := func(ctx context.Context, c *call.Call) (*call.Answer, error) {
 		switch {
 		case c.Tool.Script != "":

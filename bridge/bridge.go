@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/audit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
@@ -27,6 +28,10 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
+// answerBudget is how many bytes of answers and unread results a server keeps in memory.
+// It must exceed what the store of held answers can take, or calls would wait for those to expire.
+const answerBudget = 96 << 20
+
 // A Bridge is an MCP server for one API, or for several mounts. It is safe for concurrent use.
 type Bridge struct {
 	options   Options
@@ -35,6 +40,7 @@ type Bridge struct {
 	reloading sync.Mutex
 	// These outlive a reload. The log is nil unless the options name one.
 	audit       *audit.Log
+	gate        *admit.Gate
 	held        *held.Store
 	scriptSlots script.Slots
 }
@@ -63,7 +69,8 @@ func newBridge(options Options) (*Bridge, error) {
 		return nil, err
 	}
 	b := &Bridge{options: options, scriptSlots: script.NewSlots()}
-	b.held = held.NewStore(b.announceReader)
+	b.gate = admit.NewGate(admit.Config{Requests: options.MaxRequests, Bytes: answerBudget, Rate: options.Rate})
+	b.held = held.NewStore(b.gate, b.announceReader)
 	return b, nil
 }
 
@@ -91,6 +98,7 @@ func (b *Bridge) start(apis []api) (*Bridge, error) {
 		Settings:       options.Settings,
 		Logger:         options.Logger,
 	})
+	b.Server().AddReceivingMiddleware(b.gate.CountOutput)
 	return b, nil
 }
 
@@ -122,7 +130,11 @@ func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Han
 		}
 	}
 	o.LabelClient = clients.IsKnown
-	return transport.Handler(ctx, b.Server(), o)
+	handler, err := transport.Handler(ctx, b.Server(), o)
+	if err != nil {
+		return nil, err
+	}
+	return admit.FollowResponses(handler), nil
 }
 
 // BaseURL returns where the API is, or "" if that is not known. With mounts, this

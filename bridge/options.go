@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
@@ -38,6 +39,11 @@ type Options struct {
 	Mode    Mode
 	Scripts Scripts
 	Limits  Limits
+	// MaxRequests is how many requests may be at the API at once, or at all the mounts
+	// together; the others wait their turn. Zero means DefaultMaxRequests.
+	MaxRequests int
+	// Rate limits each caller's requests to the API.
+	Rate Rate
 	// Structured adds an outputSchema to tools and structuredContent to results.
 	Structured bool
 	// Files is the one folder that uploads may come from, and that binary
@@ -115,6 +121,13 @@ func (c Confirm) covers(write *catalog.Tool) bool {
 // the value in DefaultLimits. A MaxChars that is set covers streams and jobs too.
 type Limits = call.Limits
 
+// DefaultMaxRequests applies where Options.MaxRequests is zero.
+const DefaultMaxRequests = 256
+
+// A Rate allows a burst of so many Requests, and as many again in each period Per.
+// The zero value allows any.
+type Rate = admit.Rate
+
 // DefaultLimits returns the limits that apply where none is set.
 func DefaultLimits() Limits {
 	return Limits{
@@ -137,6 +150,7 @@ func (o *Options) complete() error {
 	limits.MaxChars = cmp.Or(limits.MaxChars, defaults.MaxChars)
 	limits.StreamMaxChunks = cmp.Or(limits.StreamMaxChunks, defaults.StreamMaxChunks)
 	limits.StreamMaxBytes = cmp.Or(limits.StreamMaxBytes, defaults.StreamMaxBytes)
+	o.MaxRequests = cmp.Or(o.MaxRequests, DefaultMaxRequests)
 	o.Name = cmp.Or(o.Name, "logos-mcp")
 	o.Version = cmp.Or(o.Version, "0")
 	o.Mode = cmp.Or(o.Mode, Auto)
@@ -177,8 +191,10 @@ func (o *Options) check() error {
 	}
 	l := o.Limits
 	switch {
-	case min(l.Timeout, l.StreamTimeout, l.StreamIdle) < 0 || min(l.MaxChars, l.StreamMaxChunks, l.StreamMaxBytes) < 0:
+	case min(l.Timeout, l.StreamTimeout, l.StreamIdle) < 0 || min(l.MaxChars, l.StreamMaxChunks, l.StreamMaxBytes, o.MaxRequests, o.Rate.Requests) < 0:
 		return errors.New("a limit cannot be negative")
+	case o.Rate.Requests > 0 && o.Rate.Per <= 0:
+		return errors.New("a rate needs a period")
 	case o.Mode != Auto && o.Mode != Tools && o.Mode != Search:
 		return fmt.Errorf("the mode %q is not auto, tools or search", o.Mode)
 	case o.Scripts != ScriptsAuto && o.Scripts != ScriptsOn && o.Scripts != ScriptsOff:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
 	"github.com/logosmcp/logos-mcp/bridge/internal/own"
 	"github.com/logosmcp/logos-mcp/bridge/internal/present"
@@ -28,6 +29,7 @@ type pipeline struct {
 	door      call.Handler
 	presenter present.Presenter
 	scripts   *script.Runner
+	gate      *admit.Gate
 
 	own    own.Tools
 	index  func() *search.Index
@@ -56,7 +58,7 @@ func (b *Bridge) toolsetConfig(client *upstream.Client) toolset.Config {
 // newPipeline takes APIs that are connected, and does not change them.
 func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
 	o := &b.options
-	p := &pipeline{presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
+	p := &pipeline{gate: b.gate, presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
 	for _, a := range apis {
 		p.apis = append(p.apis, &a)
 	}
@@ -69,6 +71,7 @@ func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
 		Whole:   p.presenter.Whole,
 		Allow:   func(t *catalog.Tool) error { return p.apiOf(t).guard.AllowInScript(t) },
 		Slots:   b.scriptSlots,
+		Scope:   b.gate.Open,
 		Schemes: p.tools.Catalog.Schemes,
 	}
 	p.addOwnTools(o, b.held, p.scripts)
@@ -111,6 +114,8 @@ func (p *pipeline) apiOf(t *catalog.Tool) *api {
 
 // Call takes a call in and its result out.
 func (p *pipeline) Call(ctx context.Context, c *call.Call) call.Result {
+	ctx, release := p.gate.Open(ctx)
+	defer release()
 	answer, err := p.door(ctx, c)
 	presenter := p.presenter
 	if c.Tool != nil {
@@ -121,6 +126,8 @@ func (p *pipeline) Call(ctx context.Context, c *call.Call) call.Result {
 
 // Read is Call for a resource.
 func (p *pipeline) Read(ctx context.Context, c *call.Call) call.Result {
+	ctx, release := p.gate.Open(ctx)
+	defer release()
 	answer, err := p.door(ctx, c)
 	return p.presenter.Resource(c, answer, err)
 }

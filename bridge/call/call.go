@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/request"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -29,6 +30,8 @@ type Call struct {
 	View   View
 	// Request has no credentials yet. A compound has none.
 	Request *http.Request
+	// Waited is how long the request was held back before it was sent.
+	Waited time.Duration
 }
 
 // A Role says why a call is made.

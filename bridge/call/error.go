@@ -47,6 +47,10 @@ const (
 	Connection  Kind = "connection"
 	Certificate Kind = "certificate"
 	Timeout     Kind = "timeout"
+	// Busy is a call that ended while it waited its turn in the bridge, and
+	// RateLimited one that its caller's rate does not allow soon.
+	Busy        Kind = "busy"
+	RateLimited Kind = "rate"
 )
 
 func (e *Error) Error() string { return e.Err.Error() }
@@ -61,6 +65,10 @@ func (e *Error) Heading() string {
 		return "Connection failed"
 	case Timeout:
 		return "Timeout"
+	case Busy:
+		return "Bridge busy"
+	case RateLimited:
+		return "Rate limit"
 	default:
 		return "Error"
 	}

@@ -28,6 +28,8 @@ type config struct {
 	structured             bool
 	watch                  bool
 	limits                 bridge.Limits
+	maxRequests            int
+	rate                   rateFlag
 	logLevel               slog.Level
 
 	// pinned says that the variables of pinnedSettings do not count, and ignored lists those that are set.
@@ -68,17 +70,19 @@ func (c config) options() bridge.Options {
 		limits.MaxChars = 0 // Streams keep their own limits then, unless the client is known.
 	}
 	return bridge.Options{
-		Name:       c.app.Name,
-		Version:    c.app.Version,
-		Mode:       bridge.Mode(c.mode),
-		Scripts:    bridge.Scripts(c.scripts),
-		Limits:     limits,
-		Structured: c.structured,
-		Files:      c.files,
-		Confirm:    bridge.Confirm(c.confirm),
-		Audit:      c.audit,
-		Hints:      c.hints(),
-		Logger:     newLogger(c.logLevel),
+		Name:        c.app.Name,
+		Version:     c.app.Version,
+		Mode:        bridge.Mode(c.mode),
+		Scripts:     bridge.Scripts(c.scripts),
+		Limits:      limits,
+		MaxRequests: c.maxRequests,
+		Rate:        c.rate.Rate,
+		Structured:  c.structured,
+		Files:       c.files,
+		Confirm:     bridge.Confirm(c.confirm),
+		Audit:       c.audit,
+		Hints:       c.hints(),
+		Logger:      newLogger(c.logLevel),
 	}
 }
 

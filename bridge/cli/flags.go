@@ -61,6 +61,8 @@ func (p *parser) declare(root *cobra.Command) {
 	f.IntVar(&c.limits.MaxChars, "max-chars", limits.MaxChars, "characters in a result")
 	f.IntVar(&c.limits.StreamMaxChunks, "stream-max-chunks", limits.StreamMaxChunks, "chunks in a stream")
 	f.IntVar(&c.limits.StreamMaxBytes, "stream-max-bytes", limits.StreamMaxBytes, "bytes in a stream")
+	f.IntVar(&c.maxRequests, "max-requests", bridge.DefaultMaxRequests, "requests at the API at once; the others wait")
+	f.Var(&c.rate, "rate", "`requests` that each caller may send to the API: 10/s, 600/m or 5000/h (default: any)")
 	f.StringVar(&p.envFile, "env-file", "", "read variables from this `file`")
 	f.StringVar(&p.logLevel, "log-level", "info", "`level` to log from: debug, info, warn or error")
 	addSettings(root.PersistentFlags(), f, "spec", "mount", "overlay", "files", "audit", "env-file", "token-store", "ca-cert", "client-cert", "client-key")

@@ -74,6 +74,16 @@ func cancelledID(cancellation *jsonrpc.Request) jsonrpc.ID {
 	return id
 }
 
+// rewrittenID returns the id in a cancellation that has been through cancelledID.
+func rewrittenID(cancellation *jsonrpc.Request) jsonrpc.ID {
+	named := gjson.GetBytes(cancellation.Params, "requestId")
+	if named.Type != gjson.String {
+		return makeID([]byte(named.Raw))
+	}
+	id, _ := jsonrpc.MakeID(named.Str)
+	return id
+}
+
 // restoreSubscriptionID puts the client's id back where the SDK has named a
 // subscription by its alias.
 func restoreSubscriptionID(value []byte) []byte {

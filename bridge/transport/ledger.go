@@ -9,7 +9,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-const methodListen = "subscriptions/listen"
+const (
+	methodListen    = "subscriptions/listen"
+	methodCancelled = "notifications/cancelled"
+)
 
 // A ledger knows which side of a stdio session owes the other a reply, and
 // queues the server's messages on out.
@@ -79,7 +82,7 @@ func (l *ledger) receive(msgs []jsonrpc.Message, line []envelope, isBatch bool) 
 func (l *ledger) admit(r *jsonrpc.Request, b *batch) error {
 	switch {
 	case !r.IsCall():
-		if r.Method == "notifications/cancelled" {
+		if r.Method == methodCancelled {
 			l.cancel(r)
 		}
 	case r.Method == methodListen:
@@ -148,6 +151,20 @@ func (l *ledger) release(b *batch) {
 	if b.open--; b.open == 0 && len(b.replies) > 0 {
 		l.out.add(func(line []byte) []byte { return appendBatch(line, b.replies) })
 	}
+}
+
+// isAsking reports whether the server waits for an answer from the client.
+func (l *ledger) isAsking() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.asked) > 0
+}
+
+// inBatch reports whether a call in flight came as part of a batch.
+func (l *ledger) inBatch(id jsonrpc.ID) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.calls[id].batch != nil
 }
 
 // abandon answers, for a client that can no longer do so, what the server has

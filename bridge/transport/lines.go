@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 // readLine returns the next line in memory of its own, without the white space
@@ -38,6 +39,8 @@ const maxSpare = 1 << 20
 type lineWriter struct {
 	mu      sync.Mutex
 	pending []byte
+	// unwritten counts the bytes that are pending or being written.
+	unwritten atomic.Int64
 
 	writing sync.Mutex // guards the fields below
 	out     io.Writer
@@ -49,7 +52,9 @@ type lineWriter struct {
 func (w *lineWriter) add(encode func([]byte) []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	before := len(w.pending)
 	w.pending = append(encode(w.pending), '\n')
+	w.unwritten.Add(int64(len(w.pending) - before))
 }
 
 // flush returns once every line queued before it is written, by whichever caller.
@@ -64,6 +69,7 @@ func (w *lineWriter) flush() error {
 	if len(lines) > 0 && w.err == nil {
 		_, w.err = w.out.Write(lines)
 	}
+	w.unwritten.Add(-int64(len(lines)))
 	if w.spare = lines; cap(lines) > maxSpare {
 		w.spare = nil
 	}

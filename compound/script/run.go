@@ -116,11 +116,18 @@ func (r *run) work(ctx, reading context.Context, queue <-chan request) {
 				r.report.addWrite(req, errNotSent)
 			}
 		case req.isWrite():
-			r.process.Reply(r.serve(ctx, req))
+			r.reply(ctx, req)
 		default:
-			r.process.Reply(r.serve(reading, req))
+			r.reply(reading, req)
 		}
 	}
+}
+
+// reply keeps an answer in the bridge's memory only until the script has it.
+func (r *run) reply(ctx context.Context, req request) {
+	ctx, release := r.Scope(ctx)
+	defer release()
+	r.process.Reply(r.serve(ctx, req))
 }
 
 func (r *run) conclude(ending sandbox.Message, answer *call.Answer) error {

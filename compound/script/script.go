@@ -42,6 +42,8 @@ type Runner struct {
 	// Allow refuses a write that a script may never make.
 	Allow func(*catalog.Tool) error
 	Slots Slots
+	// Scope returns a context whose answers count as memory in use until release is called.
+	Scope func(context.Context) (_ context.Context, release func())
 	// Schemes says which parameters of a link are credentials.
 	Schemes []catalog.Scheme
 }

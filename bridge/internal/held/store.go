@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 )
 
 // Bounds on what is held.
@@ -31,6 +32,8 @@ const (
 // A Store holds answers in memory, each for the caller that got it.
 type Store struct {
 	tag string
+	// gate counts what is held against the server's budget.
+	gate *admit.Gate
 	// onFirstUse is called once, when the first answer is held.
 	onFirstUse func()
 	used       atomic.Bool
@@ -57,8 +60,8 @@ type entry struct {
 }
 
 // NewStore returns an empty store.
-func NewStore(onFirstUse func()) *Store {
-	return &Store{tag: rand.Text()[:tagLength], onFirstUse: onFirstUse, entries: map[string]*list.Element{}, shelves: map[owner]*shelf{}}
+func NewStore(gate *admit.Gate, onFirstUse func()) *Store {
+	return &Store{tag: rand.Text()[:tagLength], gate: gate, onFirstUse: onFirstUse, entries: map[string]*list.Element{}, shelves: map[owner]*shelf{}}
 }
 
 // Used reports whether an answer has ever been held.
@@ -90,6 +93,7 @@ func (s *Store) add(e *entry) {
 	}
 	own.bytes += e.size()
 	s.bytes += e.size()
+	s.gate.Keep(e.size())
 	id := e.answer.HeldAs
 	s.entries[id] = own.PushBack(e)
 	e.expiry = time.AfterFunc(lifetime, func() { s.expire(id) })
@@ -123,6 +127,7 @@ func (s *Store) remove(id string) {
 	own.Remove(element)
 	own.bytes -= e.size()
 	s.bytes -= e.size()
+	s.gate.Keep(-e.size())
 	if own.Len() == 0 {
 		delete(s.shelves, e.owner)
 	}

@@ -42,7 +42,7 @@ func (f Follower) Stage(ctx context.Context, c *call.Call, next call.Handler) (*
 		return first, nil
 	}
 	limit := c.Caller.Limits.StreamTimeout
-	ctx, cancel := context.WithDeadlineCause(ctx, started.Add(limit), call.TimeLimit("the job did not finish within", limit))
+	ctx, cancel := context.WithDeadlineCause(ctx, started.Add(c.Waited+limit), call.TimeLimit("the job did not finish within", limit))
 	defer cancel()
 
 	j := &job{Follower: f, origin: c, first: first}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/response"
 	"github.com/logosmcp/logos-mcp/bridge/internal/stream"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
@@ -17,6 +18,7 @@ import (
 // A Sender makes requests to one API.
 type Sender struct {
 	API       *upstream.Client
+	Gate      *admit.Gate
 	UserAgent string
 }
 
@@ -25,6 +27,7 @@ type exchange struct {
 	*call.Call
 	api      *upstream.Client
 	detail   *catalog.Detail
+	turn     *admit.Turn
 	watchdog *watchdog
 	// sent has the credentials, and last is where its redirects have led.
 	sent, last *http.Request
@@ -59,13 +62,20 @@ func (s Sender) newExchange(c *call.Call) *exchange {
 func (s Sender) addFetchedSecrets(c *call.Call) { c.Caller.AddSecrets(s.API.FetchedSecrets()) }
 
 func (s Sender) send(ctx context.Context, x *exchange) (*call.Answer, error) {
+	// The turn comes first, so that neither a token nor a time limit runs out in the queue.
+	var err error
+	x.turn, err = s.Gate.Admit(ctx, x.Call)
+	if err != nil {
+		return nil, err
+	}
+	defer x.endTurn()
+
 	request := x.Request.Clone(ctx)
 	maps.Copy(request.Header, x.Caller.Trace)
 	if request.Header["User-Agent"] == nil {
 		request.Header.Set("User-Agent", s.UserAgent)
 	}
 	// Fetching a credential has its own time limit, and takes none of the API's time.
-	var err error
 	x.proof, err = s.API.Authorize(request, x.detail.Security, x.Caller.Forwarded)
 	if err != nil {
 		return nil, err
@@ -97,7 +107,7 @@ func (x *exchange) read(r *http.Response) error {
 	case isLines && x.detail.Stream != nil:
 		return x.readStreamedLines(r)
 	}
-	expected := response.Expected{Detail: x.detail}
+	expected := response.Expected{Reserve: x.reserve, Detail: x.detail}
 	if mayBeEndless {
 		expected.Progress = &progress{caller: x.Caller}
 	}

@@ -62,6 +62,7 @@ func (x *exchange) wasRedirectedToRead() bool { return x.last.Method != x.sent.M
 func classify(ctx context.Context, err error) *call.Error {
 	failure := call.Classify(err)
 	switch {
+	case failure.Kind == call.Busy: // It names the reason already.
 	case ctx.Err() != nil:
 		cause := call.Classify(context.Cause(ctx))
 		cause.Unsent = failure.Unsent

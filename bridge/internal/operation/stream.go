@@ -21,7 +21,7 @@ func (x *exchange) readStream(r *http.Response, collect func(io.Reader, stream.O
 		return err
 	}
 	reporter := &progress{caller: x.Caller}
-	result, err := collect(body, stream.Options{
+	result, err := collect(&reservingReader{Reader: body, reserve: x.reserve}, stream.Options{
 		Rules:     x.detail.Stream,
 		MaxChunks: x.Caller.Limits.StreamMaxChunks,
 		MaxBytes:  x.Caller.Limits.StreamMaxBytes,

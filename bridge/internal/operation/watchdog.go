@@ -31,6 +31,9 @@ type watchdog struct {
 	quiet, whole *time.Timer
 	patience     time.Duration
 	silence      string
+	// wholeDue is when whole fires.
+	wholeDue time.Time
+	paused   bool
 }
 
 func startWatchdog(ctx context.Context, limits call.Limits, toolTimeout time.Duration) (context.Context, *watchdog) {
@@ -60,7 +63,28 @@ func (w *watchdog) endAfter(limit time.Duration, what string) {
 	if w.whole != nil {
 		w.whole.Stop()
 	}
+	w.wholeDue = time.Now().Add(limit)
 	w.whole = time.AfterFunc(limit, func() { w.cancel(call.TimeLimit(what, limit)) })
+}
+
+// pause stops both clocks. On resuming, the silence starts anew.
+func (w *watchdog) pause() (resume func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.paused = true
+	w.quiet.Stop()
+	wasRunning := w.whole != nil && w.whole.Stop()
+	left := time.Until(w.wholeDue)
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.paused = false
+		w.quiet.Reset(w.patience)
+		if wasRunning {
+			w.wholeDue = time.Now().Add(left)
+			w.whole.Reset(left)
+		}
+	}
 }
 
 // moved starts the silence anew. The server's buffers can hide some MiB of an upload
@@ -68,6 +92,9 @@ func (w *watchdog) endAfter(limit time.Duration, what string) {
 func (w *watchdog) moved(sent int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.paused {
+		return
+	}
 	hiddenMiB := float64(min(sent, maxHidden)) / (1 << 20)
 	w.quiet.Reset(w.patience + time.Duration(hiddenMiB*float64(w.patience)))
 }

@@ -2,7 +2,6 @@ package response
 
 import (
 	"bufio"
-	"bytes"
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
@@ -16,11 +15,11 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/call"
 )
 
-// maxBody is the limit on a body after decompression.
-const maxBody = 32 << 20
+// MaxBody is the limit on a body after decompression.
+const MaxBody = 32 << 20
 
 // ErrTooLarge ends the reading of a body.
-var ErrTooLarge = fmt.Errorf("the API's answer is larger than the limit of %d MiB; ask for less, with its paging or filter arguments", maxBody>>20)
+var ErrTooLarge = fmt.Errorf("the API's answer is larger than the limit of %d MiB; ask for less, with its paging or filter arguments", MaxBody>>20)
 
 // Open returns the body, decompressed. net/http has seen to the gzip that it
 // asked for; some servers compress unasked.
@@ -46,34 +45,75 @@ func Open(r *http.Response) (io.Reader, error) {
 	return body, nil
 }
 
-// buffers hold a body until it has become text.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// A buffer holds a body until it has become text.
+type buffer struct{ data []byte }
 
-func release(buffer *bytes.Buffer) {
-	if buffer.Reset(); buffer.Cap() <= 1<<20 {
-		buffers.Put(buffer)
+const (
+	// firstRoom is what a body of no stated length gets at first. It is multiplied
+	// by growth, which is steep so that the buffers left behind stay small.
+	firstRoom = 32 << 10
+	growth    = 4
+	maxPooled = 1 << 20
+)
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+func release(b *buffer) {
+	if cap(b.data) <= maxPooled {
+		b.data = b.data[:0]
+		buffers.Put(b)
 	}
 }
 
-func readBody(r *http.Response, into *bytes.Buffer, progress io.Writer) error {
+func readBody(r *http.Response, into *buffer, expected Expected) error {
 	if r.Request.Method == http.MethodHead || r.Body == http.NoBody {
 		return nil
-	} else if r.ContentLength > maxBody {
+	}
+	if r.ContentLength > MaxBody {
 		return ErrTooLarge
 	}
 	body, err := Open(r)
 	if err != nil {
 		return fmt.Errorf("the answer cannot be decompressed: %w", err)
 	}
-	if progress != nil {
-		body = io.TeeReader(body, progress)
+	if expected.Progress != nil {
+		body = io.TeeReader(body, expected.Progress)
 	}
-	into.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
-	if _, err := into.ReadFrom(io.LimitReader(body, maxBody+1)); err != nil {
-		return call.Connection.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)
+	room := firstRoom
+	if r.ContentLength > 0 {
+		room = int(r.ContentLength)
 	}
-	if into.Len() > maxBody {
+	for len(into.data) <= MaxBody {
+		if err := expected.reserve(room); err != nil {
+			return err
+		}
+		// One byte more tells a body that fills its room from one that goes on.
+		err := into.fill(body, room+1)
+		if err == io.EOF { //nolint:errorlint // A wrapped one is a connection that broke.
+			break
+		}
+		if err != nil {
+			return call.Connection.Errorf("the answer (HTTP %d) broke off: %w", r.StatusCode, err)
+		}
+		room = min(room*growth, MaxBody)
+	}
+	if len(into.data) > MaxBody {
 		return ErrTooLarge
+	}
+	return nil
+}
+
+// fill reads until the buffer has this size, or the body fails or ends.
+func (b *buffer) fill(body io.Reader, size int) error {
+	if cap(b.data) < size {
+		b.data = append(make([]byte, 0, size), b.data...)
+	}
+	for len(b.data) < size {
+		n, err := body.Read(b.data[len(b.data):size])
+		b.data = b.data[:len(b.data)+n]
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }

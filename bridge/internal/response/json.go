@@ -14,6 +14,10 @@ import (
 // takeJSON makes valid JSON the answer, and overwrites data only then. It keeps
 // key order and digits, and writes escaped letters out.
 func (a reader) takeJSON(data jsontext.Value, loneSurrogates bool) error {
+	if len(data) >= largeJSON && data.IsValid(jsontext.AllowDuplicateNames(true)) {
+		a.Form, a.Body = call.JSON, compact(data)
+		return nil
+	}
 	err := data.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(loneSurrogates))
 	if err == nil {
 		a.Form, a.Body = call.JSON, string(data)

@@ -19,6 +19,15 @@ type Expected struct {
 	*catalog.Detail
 	// Progress, if set, is given the body as it arrives.
 	Progress io.Writer
+	// Reserve, if set, is asked before the body may take so many bytes in all.
+	Reserve func(total int) error
+}
+
+func (e Expected) reserve(total int) error {
+	if e.Reserve == nil {
+		return nil
+	}
+	return e.Reserve(total)
 }
 
 // A reader fills in one answer.
@@ -47,10 +56,10 @@ func HasContent(r *http.Response) bool {
 // Read adds the body to an answer. If a body of no stated length does not end,
 // the answer is Partial and holds what arrived, beside the error.
 func Read(answer *call.Answer, r *http.Response, expected Expected) error {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer release(buffer)
-	err := readBody(r, buffer, expected.Progress)
-	a, data := reader{answer}, buffer.Bytes()
+	body := buffers.Get().(*buffer)
+	defer release(body)
+	err := readBody(r, body, expected)
+	a, data := reader{answer}, body.data
 	a.Size = len(data)
 	isSequence := a.isSequence(r, expected.Detail, data)
 	switch {

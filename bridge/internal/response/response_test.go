@@ -36,7 +36,7 @@ func TestABombTakesBoundedMemory(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	// Growing by doubling allocates up to four times the limit, and the race
 	// detector twice that.
-	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, ErrTooLarge) || used > 9*maxBody {
+	if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, ErrTooLarge) || used > 9*MaxBody {
 		t.Errorf("%v, after allocating %d MiB", err, used>>20)
 	}
 }

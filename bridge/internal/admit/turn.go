@@ -1,0 +1,106 @@
+package admit
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/logosmcp/logos-mcp/bridge/call"
+)
+
+// Small is the size up to which an answer or a result is not counted, and so never
+// waits for room. The limits on requests bound those.
+const Small = 128 << 10
+
+// A Turn is one request's place at the API, and the room for its answer.
+type Turn struct {
+	*account
+	gate  *Gate
+	call  *call.Call
+	bytes int
+}
+
+// Admit waits until the call's request may be sent, and adds that time to its Waited.
+// The context must come from Open, and the turn must be ended.
+func (g *Gate) Admit(ctx context.Context, c *call.Call) (*Turn, error) {
+	turn := &Turn{account: ctx.Value(accountKey{g}).(*account), gate: g, call: c}
+	began := time.Now()
+	err := g.buckets.wait(ctx, c)
+	if err == nil {
+		err = turn.waitForPlace(ctx)
+	}
+	c.Waited += time.Since(began)
+	if err != nil {
+		return nil, err
+	}
+	return turn, nil
+}
+
+func (t *Turn) waitForPlace(ctx context.Context) error {
+	g := t.gate
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if t.call.Role == call.AsPoll {
+		t.releasePolls(t.call.Parent)
+		g.dispatch()
+	}
+	if g.forPlace.Len() == 0 && g.takePlace(t.holder) {
+		return nil
+	}
+	if err := g.wait(ctx, &g.forPlace, &waiter{turn: t}); err != nil {
+		return gaveUp(err, fmt.Sprintf("its turn among the %d requests that may be at the API", g.config.Requests))
+	}
+	return nil
+}
+
+// gaveUp words the end of a wait so that the API is not blamed for it.
+func gaveUp(cause error, awaited string) *call.Error {
+	failure := call.Busy.Errorf("%w, while the request waited for %s", cause, awaited)
+	failure.Unsent, failure.Advice = true, "It was not sent."
+	return failure
+}
+
+// Reserve waits until the answer may take this many bytes in all.
+func (t *Turn) Reserve(ctx context.Context, total int) error {
+	if total <= Small {
+		return nil
+	}
+	g := t.gate
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if total <= t.bytes {
+		return nil
+	}
+	if err := g.wait(ctx, &g.forRoom, &waiter{turn: t, bytes: total - t.bytes}); err != nil {
+		return call.Busy.Errorf("%w, while the API's answer waited for room in the bridge's memory", err)
+	}
+	return nil
+}
+
+// End gives up the place, and any room beyond the size that the answer came to.
+func (t *Turn) End(size int) {
+	g := t.gate
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sending--
+	t.holder.sending--
+	if size < t.bytes {
+		t.add(size - t.bytes)
+	}
+	g.dispatch()
+}
+
+// add changes the turn's room. The gate must be locked.
+func (t *Turn) add(bytes int) {
+	t.bytes += bytes
+	t.holder.bytes += bytes
+	t.gate.inFlight += bytes
+	if t.bytes == 0 {
+		delete(t.reserved, t)
+		return
+	}
+	if t.reserved == nil {
+		t.reserved = map[*Turn]struct{}{}
+	}
+	t.reserved[t] = struct{}{}
+}
