@@ -62,6 +62,8 @@ type Tool struct {
 	Name string
 	// Hash is the end of a shortened name, by which the tool is found too.
 	Hash string
+	// Mount is the name of the mount that the tool is from, with which Name begins.
+	Mount string
 	// Method and Path are empty for a compound.
 	Method, Path string
 	// OtherPaths holds further spellings of Path in a joined catalog, which filters

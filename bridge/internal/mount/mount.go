@@ -73,6 +73,7 @@ func (p prefix) name(name string) string {
 func (p prefix) tool(t *catalog.Tool) *catalog.Tool {
 	renamed := *t
 	renamed.Name = p.name(t.Name)
+	renamed.Mount = string(p)
 	renamed.AliasOf = p.name(t.AliasOf)
 	renamed.Parts = slices.Clone(t.Parts)
 	for i, part := range t.Parts {

@@ -75,6 +75,17 @@ func verbOf(summary, name []word) action {
 	return unstated
 }
 
+// isUpsert reports whether a summary opens like "Create or update", whose "or" is
+// not among its words.
+func isUpsert(summary []word) bool {
+	if len(summary) < 2 || !summary[0].generic {
+		return false
+	}
+	first, second := language().verbs[summary[0].text], language().verbs[summary[1].text]
+	isVerb := !is("nounlike", summary[1].text) || summary[1].text == "update"
+	return isVerb && (first == create && second == update || first == update && second == create)
+}
+
 // opening returns the length of the longest phrase that opens words and is in
 // the set, and that phrase's value.
 func opening[V any](words []string, set map[string]V) (int, V) {

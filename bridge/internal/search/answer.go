@@ -17,27 +17,45 @@ const (
 	maxOverview = 1400
 )
 
-// matches returns the tools that best serve a query, best first, ten at most. A
-// tool's name or "METHOD /path" puts that tool first; a tag lists its tools.
-func (x *Index) matches(query string) []*catalog.Tool {
-	query = strings.TrimSpace(query)
-	found := x.named(query)
-	ranked := x.rank(query)
-	if g := x.group(query); g != nil {
-		for _, t := range ranked {
+// matches returns the tools that best serve a query, best first, ten at most, and
+// notes on what they leave out. A tool's name or "METHOD /path" puts that tool
+// first; a tag lists its tools.
+func (x *Index) matches(query string) (tools []*catalog.Tool, notes []string) {
+	exact := x.named(query)
+	found := x.search(query)
+	g := x.group(query)
+	if g != nil {
+		for _, t := range found.tools {
 			if slices.Contains(g.tools, t) {
-				found = append(found, t)
+				exact = append(exact, t)
 			}
 		}
-		found = append(found, g.tools...)
+		exact = append(exact, g.tools...)
 	}
-	var tools []*catalog.Tool
-	for _, t := range append(found, ranked...) {
+	for _, t := range slices.Concat(exact, found.tools) {
 		if len(tools) < maxMatches && !slices.Contains(tools, t) {
 			tools = append(tools, t)
 		}
 	}
-	return tools
+	if g != nil && len(g.tools) > maxMatches {
+		notes = append(notes, fmt.Sprintf("(%s has %d tools; add words to find the others.)", g.name, len(g.tools)))
+	}
+	if len(exact) == 0 {
+		notes = found.notes(tools)
+	}
+	return tools, notes
+}
+
+// notes says which of the words that were read have no answer among the tools shown.
+func (r result) notes(shown []*catalog.Tool) []string {
+	var notes []string
+	if r.unknown != "" {
+		notes = append(notes, fmt.Sprintf("(No name or summary mentions %q.)", r.unknown))
+	}
+	if slices.ContainsFunc(r.leaders, func(t *catalog.Tool) bool { return !slices.Contains(shown, t) }) {
+		notes = append(notes, "(Not every part of the request fits in one answer; search for fewer at a time.)")
+	}
+	return notes
 }
 
 // named returns the tools that a query names, by name, route, path or URL. Of the
@@ -85,35 +103,19 @@ func (x *Index) Answer(query string) string {
 	if query == "" {
 		return x.overview()
 	}
-	tools := x.matches(query)
+	tools, notes := x.matches(query)
+	var lines []string
+	for _, t := range tools {
+		lines = append(lines, line(t))
+	}
+	lines = append(lines, notes...)
 	if len(tools) == 0 {
-		return "No tool matches. " + x.overview()
+		lines = []string{"No tool matches. " + x.overview()}
 	}
-	lines := make([]string, len(tools))
-	for i, t := range tools {
-		lines[i] = line(t)
-	}
-	if g := x.group(query); g != nil && len(g.tools) > maxMatches {
-		lines = append(lines, fmt.Sprintf("(%s has %d tools; add words to find the others.)", g.name, len(g.tools)))
-	}
-	if word := x.unknownSubject(query); word != "" {
-		lines = append(lines, fmt.Sprintf("(No name or summary mentions %q.)", word))
+	if len(query) > maxRequest {
+		lines = append(lines, fmt.Sprintf("(Only the first %d bytes of the request were read.)", maxRequest))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// unknownSubject returns the noun that a query is about, if only its other words found the matches.
-func (x *Index) unknownSubject(query string) string {
-	r := parse(x.tokenize(query))
-	if r.head < 0 || x.named(query) != nil || x.group(query) != nil {
-		return ""
-	}
-	subject := r.tokens[r.head]
-	isKnown := slices.ContainsFunc(x.concepts(r), func(c concept) bool { return c.stem == subject.stem })
-	if isKnown || subject.value || isFiller(subject.text) {
-		return ""
-	}
-	return subject.text
 }
 
 func line(t *catalog.Tool) string {

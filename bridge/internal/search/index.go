@@ -52,6 +52,10 @@ type entry struct {
 	// subject is the path's last fixed segment: what the tool acts on.
 	subject []word
 	action  action
+	// upsert marks a tool that creates or updates, which is to set.
+	upsert bool
+	// finder marks one of the API's own search operations.
+	finder bool
 	// plainness favours central, shallow operations, whatever the request.
 	plainness float32
 }
@@ -75,6 +79,9 @@ func NewIndex(tools []*catalog.Tool) *Index {
 	below := countBelow(tools)
 	for i, t := range tools {
 		x.entries[i] = x.entryOf(t, &words[i], below[t.Path])
+		if t.Mount != "" && !slices.Contains(x.mounts, t.Mount) {
+			x.mounts = append(x.mounts, t.Mount)
+		}
 	}
 	editors := x.editors(below)
 	for i, t := range tools {
@@ -83,6 +90,9 @@ func NewIndex(tools []*catalog.Tool) *Index {
 			if f != argumentField || slices.Contains(editors, t) {
 				all[f] = x.learn(nil, fieldText(t, f), f)
 			}
+		}
+		if x.entries[i].upsert {
+			all[summaryField] = append(slices.Clip(all[summaryField]), x.intern("set"))
 		}
 		post(int32(i), &all)
 	}
@@ -115,7 +125,7 @@ func (x *Index) editors(below map[string]int) []*catalog.Tool {
 func fieldText(t *catalog.Tool, f field) string {
 	switch f {
 	case nameField:
-		return t.Name
+		return strings.TrimPrefix(t.Name, t.Mount)
 	case summaryField:
 		return summaryOf(t)
 	case tagField:
@@ -206,6 +216,8 @@ func (x *Index) entryOf(t *catalog.Tool, words *[fields][]word, below int) entry
 		t.ReadOnly && len(e.summary) > 1 && (plural(e.summary[1].text) || e.summary[1].text == "all")
 	many = many && !strings.HasSuffix(t.Path, "}")
 	e.action = actionOf(t, verbOf(e.summary, words[nameField]), many)
+	e.upsert = isUpsert(e.summary)
+	e.finder = isFinder(&e)
 	e.plainness = centralWeight*log(float32(cmp.Or(below, 1))) - depthCost*float32(len(e.path))
 	if t.Deprecated {
 		e.plainness -= deprecatedCost

@@ -22,6 +22,8 @@ type lexicon struct {
 	classes map[string]map[string]bool
 	// verbs maps a verb or a phrase, as written, to what it asks for.
 	verbs map[string]action
+	// infinitives maps a verb's stem to its shortest form.
+	infinitives map[string]string
 	// synonyms maps a phrase's stems, joined by spaces, to other phrases.
 	synonyms map[string][]synonym
 }
@@ -35,6 +37,7 @@ type synonym struct {
 var language = sync.OnceValue(func() *lexicon {
 	l := &lexicon{classes: map[string]map[string]bool{}, verbs: map[string]action{}, synonyms: map[string][]synonym{}}
 	l.readGrammar()
+	l.findInfinitives()
 	l.readThesaurus()
 	return l
 })
@@ -51,6 +54,16 @@ func (l *lexicon) readGrammar() {
 			if a, ok := actions[heading]; ok {
 				l.verbs[entry] = a
 			}
+		}
+	}
+}
+
+func (l *lexicon) findInfinitives() {
+	l.infinitives = map[string]string{}
+	for verb := range l.verbs {
+		root := stem(verb)
+		if known := l.infinitives[root]; known == "" || len(verb) < len(known) {
+			l.infinitives[root] = verb
 		}
 	}
 }

@@ -58,6 +58,8 @@ func (m *matcher) agreement(e *entry) float32 {
 	switch verb := m.verbOf(e); {
 	case m.action == unstated && verb.trust > 0 && verb.text == e.summary[0].text:
 		return 1
+	case e.upsert && (m.action == create || m.action == update):
+		return 1
 	case m.doubtful:
 		return max(affinity[m.action][e.action], doubt*affinity[unstated][e.action])
 	}

@@ -29,22 +29,27 @@ const (
 	pairWeight     = .09  // two words come in the same order
 	centralWeight  = .033 // many operations lie under the path
 	depthCost      = .01  // for each word of the path
+	mountWeight    = .5   // the request names the tool's mount
 	deprecatedCost = .2
 	siblingCost    = .01 // for each better match with the same subject
 	cousinCost     = .04 // more, if it also has the same action
 )
 
-// rank returns the tools that best serve a request in plain words.
-func (x *Index) rank(query string) []*catalog.Tool {
-	r := parse(x.tokenize(query))
+// rank returns the tools that best serve a request, of those that are eligible.
+// It favours those of the given mount.
+func (x *Index) rank(r *request, mount string, eligible func(*entry) bool) []*catalog.Tool {
 	concepts := x.concepts(r)
 	m := newMatcher(r, concepts)
 	var best []scored
 	for i, score := range x.textScores(concepts) {
-		if score == 0 {
+		e := &x.entries[i]
+		if score == 0 || !eligible(e) {
 			continue
 		}
-		next := scored{&x.entries[i], m.score(&x.entries[i], score)}
+		next := scored{e, m.score(e, score)}
+		if mount != "" && e.Mount == mount {
+			next.score += mountWeight
+		}
 		at := len(best)
 		for at > 0 && best[at-1].score < next.score {
 			at--
@@ -55,6 +60,8 @@ func (x *Index) rank(query string) []*catalog.Tool {
 	}
 	return varied(best)
 }
+
+func anyTool(*entry) bool { return true }
 
 type scored struct {
 	*entry

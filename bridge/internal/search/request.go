@@ -21,6 +21,7 @@ type request struct {
 }
 
 func parse(tokens []token) *request {
+	tokens = slices.Clone(tokens)
 	words := make([]string, len(tokens))
 	for i, t := range tokens {
 		words[i] = t.text

@@ -34,9 +34,11 @@ disable_webhook POST /v1/hooks/{id}/disable hooks Disable a webhook
 enable_webhook POST /v1/hooks/{id}/enable hooks Enable a webhook
 list_shelves GET /v1/shelves rooms 查询书架`
 
-func libraryTools() []*catalog.Tool {
+func libraryTools() []*catalog.Tool { return toolsFrom(library) }
+
+func toolsFrom(rows string) []*catalog.Tool {
 	var tools []*catalog.Tool
-	for _, row := range lines(library) {
+	for _, row := range lines(rows) {
 		f := strings.SplitN(row, " ", 5)
 		detail := &catalog.Detail{Args: []catalog.Arg{{Name: "id", Required: strings.Contains(f[2], "{id}")}}}
 		if f[0] == "update_book" {
@@ -83,7 +85,7 @@ func TestSearchPutsTheWantedToolFirst(t *testing.T) {
 		"GET /v1/users/7?full=1":                "get_user",
 	} {
 		searches.Go(func() {
-			if found := x.matches(query); len(found) == 0 || found[0].Name != want {
+			if found, _ := x.matches(query); len(found) == 0 || found[0].Name != want {
 				t.Errorf("%q: want %s first, got\n%s", query, want, x.Answer(query))
 			}
 		})
@@ -123,7 +125,7 @@ func TestUntaggedToolsAreGroupedByPathWithinBounds(t *testing.T) {
 	if got := x.Answer(""); len(got) > 1500 || !strings.Contains(got, ": area0 (2), area1 (2)") || !strings.HasSuffix(got, " more") {
 		t.Errorf("%d bytes: %s", len(got), got)
 	}
-	if got := x.matches("area7"); !slices.Equal(got, tools[14:16]) {
+	if got, _ := x.matches("area7"); !slices.Equal(got, tools[14:16]) {
 		t.Errorf("area7 found %d tools", len(got))
 	}
 }
@@ -142,7 +144,7 @@ func TestOnlyTheCentralUpdatesHaveTheirArgumentsRead(t *testing.T) {
 	}
 	add("PATCH", "/major", "colour")
 	add("DELETE", "/major/part", "colour")
-	if got := NewIndex(tools).matches("colour"); built != maxEditors || !slices.Equal(got, tools[100:101]) {
+	if got, _ := NewIndex(tools).matches("colour"); built != maxEditors || !slices.Equal(got, tools[100:101]) {
 		t.Errorf("built %d details and found %d tools", built, len(got))
 	}
 }
@@ -150,7 +152,7 @@ func TestOnlyTheCentralUpdatesHaveTheirArgumentsRead(t *testing.T) {
 func TestAWordBeforeAVagueNounIsNoVerb(t *testing.T) {
 	x := NewIndex(libraryTools())
 	for query, want := range map[string]action{"file history": unstated, "open issues": unstated, "file bug": create, "file a history": create} {
-		if got := parse(x.tokenize(query)).action; got != want {
+		if got := parse(x.tokenize(query).tokens).action; got != want {
 			t.Errorf("%q: action %d, want %d", query, got, want)
 		}
 	}
@@ -172,13 +174,13 @@ func TestWordListsAreWellFormed(t *testing.T) {
 }
 
 func FuzzAnswer(f *testing.F) {
-	for _, seed := range []string{"to", "use to", "who", "stop", `a "`, "\xff", "take off", "/", "GET /", "acme", "book create", "is who", strings.Repeat("book ", 9999)} {
+	for _, seed := range []string{"to", "use to", "who", "stop", `a "`, "\xff", "take off", "/", "GET /", "acme", "book create", "is who", "and", "get it, and, then to", strings.Repeat("book ", 9999)} {
 		f.Add(seed, "/{a}b/"+seed, seed)
 	}
 	f.Fuzz(func(t *testing.T, query, path, text string) {
 		odd := &catalog.Tool{Name: "odd", Path: path, Text: text, Detail: catalog.Ready(&catalog.Detail{})}
 		got := NewIndex(append(libraryTools(), odd)).Answer(query)
-		if got == "" || strings.Count(got, "\n") > maxMatches || utf8.ValidString(path+" "+text) && !utf8.ValidString(got) {
+		if got == "" || strings.Count(got, "\n") > maxMatches+2 || utf8.ValidString(path+" "+text) && !utf8.ValidString(got) {
 			t.Errorf("%q gave %q", query, got)
 		}
 	})

@@ -40,6 +40,8 @@ type vocabulary struct {
 	words map[string]word
 	// brand is the API's own name, which tells no two tools apart.
 	brand string
+	// mounts lists the names of the mounts that the tools are from.
+	mounts []string
 	// long lists the title words that are long enough to be made of two.
 	long []word
 	// read remembers the words of each run of letters, as it was written.
