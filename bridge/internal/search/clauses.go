@@ -11,8 +11,12 @@ const minClause = 2
 // clausesOf returns the things that a request asks for in turn, as in "close the
 // ticket and email its author". It returns nil for a request that asks for one.
 func clausesOf(whole *request) []*request {
+	all := pieces(whole.tokens)
+	if len(all) < 2 {
+		return nil
+	}
 	var clauses []*request
-	for _, piece := range pieces(whole.tokens) {
+	for _, piece := range all {
 		clause := parse(piece)
 		if len(clauses) > 0 {
 			clause = completed(clause, clauses[len(clauses)-1])

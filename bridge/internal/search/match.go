@@ -68,10 +68,14 @@ func (m *matcher) agreement(e *entry) float32 {
 
 // verbOf returns the request's verb, if it is the one that opens the tool's summary.
 func (m *matcher) verbOf(e *entry) mention {
-	if len(e.summary) == 0 || e.summary[0].generic || !m.said[e.summary[0].term].verb {
+	if len(e.summary) == 0 || e.summary[0].generic {
 		return mention{}
 	}
-	return m.said[e.summary[0].term]
+	said := m.said[e.summary[0].term]
+	if !said.verb {
+		return mention{}
+	}
+	return said
 }
 
 // wording scores a tool for having the request's verb, and its words in order.
