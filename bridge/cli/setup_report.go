@@ -17,7 +17,8 @@ func (m *merge) report(merged config) []string {
 	}
 	notes = append(notes, m.reportReplaced(merged)...)
 	source := merged.sourceOf("base-url")
-	if source != "" && merged.api.baseURL != "" && !has(m.given, "base-url") && !has(m.kept, "base-url") {
+	isInherited := merged.api.baseURL != "" && !has(m.given, "base-url") && !has(m.kept, "base-url")
+	if isInherited && merged.api.builtIn == nil {
 		notes = append(notes, "note: the entry's address is that of "+source+"; pass --base-url for another")
 	}
 	var overruled []string
