@@ -56,6 +56,7 @@ func (b *Bridge) link(a *api, p *pipeline) {
 	a.guard = approve.Guard{Needed: needsApproval, Previewer: a.previewer}
 
 	sender := operation.Sender{API: a.client, Gate: b.gate, UserAgent: o.Name + "/" + o.Version}
+	send := call.Chain([]call.Stage{p.meter.Stage}, sender.Handle)
 	handle := func(ctx context.Context, c *call.Call) (*call.Answer, error) {
 		switch {
 		case c.Tool.Script != "":
@@ -63,7 +64,7 @@ func (b *Bridge) link(a *api, p *pipeline) {
 		case c.Tool.Parts != nil:
 			return compounds.Handle(ctx, c)
 		}
-		return sender.Handle(ctx, c)
+		return send(ctx, c)
 	}
 	a.chain = call.Chain([]call.Stage{
 		tools.Check,

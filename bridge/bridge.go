@@ -22,6 +22,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/audit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/metrics"
 	"github.com/logosmcp/logos-mcp/bridge/internal/server"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
 	"github.com/logosmcp/logos-mcp/compound/script"
@@ -42,6 +43,7 @@ type Bridge struct {
 	audit       *audit.Log
 	gate        *admit.Gate
 	held        *held.Store
+	metrics     *metrics.Recorder
 	scriptSlots script.Slots
 }
 
@@ -70,6 +72,7 @@ func newBridge(options Options) (*Bridge, error) {
 	}
 	b := &Bridge{options: options, scriptSlots: script.NewSlots()}
 	b.gate = admit.NewGate(admit.Config{Requests: options.MaxRequests, Bytes: answerBudget, Rate: options.Rate})
+	b.metrics = metrics.NewRecorder(b.gate)
 	b.held = held.NewStore(b.gate, b.announceReader)
 	return b, nil
 }
@@ -122,7 +125,7 @@ func (b *Bridge) Close() error {
 // the catalog's, but outside its filters, approvals and audit log.
 func (b *Bridge) Server() *mcp.Server { return b.server.MCP }
 
-// Handler serves the MCP server over streamable HTTP at /mcp.
+// Handler serves the MCP server over streamable HTTP at /mcp, and its metrics at /metrics.
 func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Handler, error) {
 	for name := range b.options.ForwardHeaders {
 		if strings.EqualFold(name, "Authorization") && !o.NoAuth {
@@ -130,6 +133,7 @@ func (b *Bridge) Handler(ctx context.Context, o transport.HTTPOptions) (http.Han
 		}
 	}
 	o.LabelClient = clients.IsKnown
+	o.Metrics = b.metrics.Handler()
 	handler, err := transport.Handler(ctx, b.Server(), o)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
@@ -168,6 +170,55 @@ func TestACallThatEndsInTheQueueDoesNotBlameTheAPI(t *testing.T) {
 			t.Errorf("after %d requests, the result is %q", api.served, result.Text)
 		}
 	})
+}
+
+// A stalledWriter is a client that takes no large reply until it is closed.
+type stalledWriter chan struct{}
+
+func (w stalledWriter) Write(p []byte) (int, error) {
+	if len(p) > 100_000 {
+		<-w
+	}
+	return len(p), nil
+}
+
+func (w stalledWriter) Header() http.Header { return http.Header{} }
+func (w stalledWriter) WriteHeader(int)     {}
+
+func TestAResultIsInTheBudgetUntilItIsRead(t *testing.T) {
+	const line = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"stock"}}`
+	overStdio := func(t *testing.T, b *bridge.Bridge, out stalledWriter) {
+		const opening = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}`
+		stillOpen, _ := io.Pipe()
+		context.AfterFunc(t.Context(), func() { _ = stillOpen.Close() })
+		in := io.MultiReader(strings.NewReader(opening+"\n"+line+"\n"), stillOpen)
+		_ = b.Server().Run(t.Context(), transport.Stdio(in, out))
+	}
+	overHTTP := func(t *testing.T, b *bridge.Bridge, out stalledWriter) {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(line))
+		request.Header.Set("Authorization", "Bearer "+depotToken)
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json, text/event-stream")
+		depotHandler(t, b).ServeHTTP(out, request)
+	}
+	for _, serve := range []func(*testing.T, *bridge.Bridge, stalledWriter){overStdio, overHTTP} {
+		synctest.Test(t, func(t *testing.T) {
+			api := &depot{body: strings.Repeat("x", 200_000), delay: time.Second}
+			b := api.bridge(t, bridge.Options{Limits: bridge.Limits{MaxChars: 1 << 20}})
+			expectUsed := func(want string) {
+				synctest.Wait()
+				if text := scrape(depotHandler(t, b), depotToken).Body.String(); !strings.Contains(text, "budget_used_bytes "+want+"\n") {
+					t.Errorf("want %s bytes used, got:\n%s", want, text)
+				}
+			}
+			out := make(stalledWriter)
+			go serve(t, b, out)
+			time.Sleep(2 * time.Second)
+			expectUsed("200000")
+			close(out)
+			expectUsed("0")
+		})
+	}
 }
 
 func TestAScriptsCallsAreHeldToTheRate(t *testing.T) {

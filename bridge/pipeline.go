@@ -4,10 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/admit"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
+	"github.com/logosmcp/logos-mcp/bridge/internal/metrics"
 	"github.com/logosmcp/logos-mcp/bridge/internal/own"
 	"github.com/logosmcp/logos-mcp/bridge/internal/present"
 	"github.com/logosmcp/logos-mcp/bridge/internal/rescue"
@@ -30,6 +32,7 @@ type pipeline struct {
 	presenter present.Presenter
 	scripts   *script.Runner
 	gate      *admit.Gate
+	meter     metrics.Meter
 
 	own    own.Tools
 	index  func() *search.Index
@@ -59,6 +62,7 @@ func (b *Bridge) toolsetConfig(client *upstream.Client) toolset.Config {
 func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
 	o := &b.options
 	p := &pipeline{gate: b.gate, presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
+	p.meter = metrics.Meter{Recorder: b.metrics, Serves: p.serves}
 	for _, a := range apis {
 		p.apis = append(p.apis, &a)
 	}
@@ -112,24 +116,35 @@ func (p *pipeline) apiOf(t *catalog.Tool) *api {
 	return p.apis[slices.IndexFunc(p.apis, func(a *api) bool { return a.tools == owner })]
 }
 
+func (p *pipeline) serves(name string) bool { return p.own.Get(name) != nil || p.tools.Serves(name) }
+
 // Call takes a call in and its result out.
 func (p *pipeline) Call(ctx context.Context, c *call.Call) call.Result {
+	return p.run(ctx, c, p.present)
+}
+
+// Read is Call for a resource.
+func (p *pipeline) Read(ctx context.Context, c *call.Call) call.Result {
+	return p.run(ctx, c, p.presenter.Resource)
+}
+
+// run counts a call's answers against the server's budget until they are presented.
+func (p *pipeline) run(ctx context.Context, c *call.Call, toResult func(*call.Call, *call.Answer, error) call.Result) call.Result {
+	began := time.Now()
 	ctx, release := p.gate.Open(ctx)
 	defer release()
 	answer, err := p.door(ctx, c)
+	result := toResult(c, answer, err)
+	p.meter.Finished(c, result, began)
+	return result
+}
+
+func (p *pipeline) present(c *call.Call, answer *call.Answer, err error) call.Result {
 	presenter := p.presenter
 	if c.Tool != nil {
 		presenter.Fields = p.apiOf(c.Tool).Catalog.Fields
 	}
 	return presenter.Result(c, answer, err)
-}
-
-// Read is Call for a resource.
-func (p *pipeline) Read(ctx context.Context, c *call.Call) call.Result {
-	ctx, release := p.gate.Open(ctx)
-	defer release()
-	answer, err := p.door(ctx, c)
-	return p.presenter.Resource(c, answer, err)
 }
 
 func (p *pipeline) preview(ctx context.Context, c *call.Call) (string, error) {

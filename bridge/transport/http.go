@@ -41,6 +41,8 @@ type HTTPOptions struct {
 	// must show who they are. They get an Mcp-Session-Id that begins with that name
 	// and a slash, unless their User-Agent does. Bridge.Handler sets it.
 	LabelClient func(name string) bool
+	// Metrics, if set, is served at /metrics to those who may call. Bridge.Handler sets it.
+	Metrics http.Handler
 }
 
 // Handler serves server at /mcp without sessions, to every protocol revision.
@@ -74,6 +76,9 @@ func Handler(ctx context.Context, server *mcp.Server, o HTTPOptions) (http.Handl
 	mux := http.NewServeMux()
 	// The limit comes after the gate, so that strangers cannot use it up.
 	mux.Handle("/mcp", site.guard(gate.guard(admit(labelled, cmp.Or(o.MaxConcurrent, 1024), o.Logger))))
+	if o.Metrics != nil {
+		mux.Handle("GET /metrics", site.guard(gate.guard(o.Metrics)))
+	}
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "ok\n")
 	})

@@ -11,6 +11,7 @@ package shape
 
 import (
 	"math"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/logosmcp/logos-mcp/openapi/clip"
@@ -88,7 +89,7 @@ func Text(body string, o Options) Result {
 	return r.settle(func(budget int) string {
 		shown := clip.Prefix(rest, budget)
 		r.page.show(utf8.RuneCountInString(shown))
-		return shown
+		return strings.Clone(shown) // A part would keep all of the body in memory.
 	})
 }
 
