@@ -198,10 +198,10 @@ func (p Path) String() string {
 // isAwkward reports whether a key, unquoted, would be misread in a path or a note.
 func isAwkward(key string) bool {
 	segments := strings.Split(key, ".")
-	if slices.Contains(segments, "") || bareStep(segments[0]).Kind == ByIndex {
+	if slices.Contains(segments, "") || segments[0] == "$" || key == "#" || bareStep(segments[0]).Kind == ByIndex {
 		return true
 	}
 	return strings.ContainsFunc(key, func(r rune) bool {
-		return strings.ContainsRune(`,;[]"* `, r) || !unicode.IsPrint(r)
+		return strings.ContainsRune(`,;[]"*\ `, r) || !unicode.IsPrint(r)
 	})
 }
