@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ type Log struct {
 	mu   sync.Mutex
 	file *os.File
 	info os.FileInfo
-	// torn is set while the file ends in a partly written line.
+	// torn is set while a pipe or terminal has had only a part of the last line.
 	torn bool
 }
 
@@ -58,10 +59,8 @@ func (l *Log) open() error {
 	if err != nil {
 		return err
 	}
-	last := []byte{'\n'}
 	info, err := file.Stat()
 	if err == nil && info.Mode().IsRegular() {
-		_, _ = file.ReadAt(last, info.Size()-1) // fails on an empty file
 		err = file.Chmod(0o600)
 	}
 	if err != nil {
@@ -70,7 +69,7 @@ func (l *Log) open() error {
 	if l.file != nil {
 		_, _ = l.file.Sync(), l.file.Close()
 	}
-	l.file, l.info, l.torn = file, info, last[0] != '\n'
+	l.file, l.info, l.torn = file, info, false
 	return nil
 }
 
@@ -114,15 +113,42 @@ func (l *Log) write(e *Entry) (*os.File, error) {
 			return nil, err
 		}
 	}
+	line = append(line, '\n')
+	if !l.info.Mode().IsRegular() {
+		return nil, l.appendToStream(line)
+	}
+	return l.file, l.appendToFile(line)
+}
+
+// appendToFile looks at the file's end each time, since any replica may have left a
+// line unfinished. Without the lock, one that is being written would look the same.
+func (l *Log) appendToFile(line []byte) error {
+	unlock := lock(l.file)
+	defer unlock()
+	if endsMidLine(l.file) {
+		line = append([]byte{'\n'}, line...)
+	}
+	_, err := l.file.Write(line)
+	return err
+}
+
+func endsMidLine(file *os.File) bool {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil || size == 0 {
+		return false
+	}
+	var last [1]byte
+	_, err = file.ReadAt(last[:], size-1)
+	return err == nil && last[0] != '\n'
+}
+
+func (l *Log) appendToStream(line []byte) error {
 	if l.torn {
 		line = append([]byte{'\n'}, line...)
 	}
-	// One write, so that replicas can share the file.
-	n, err := l.file.Write(append(line, '\n'))
-	if l.torn = err != nil && (l.torn || n > 0); !l.info.Mode().IsRegular() {
-		return nil, err
-	}
-	return l.file, err
+	written, err := l.file.Write(line)
+	l.torn = err != nil && (l.torn || written > 0)
+	return err
 }
 
 // Close closes the file. A nil Log has none.

@@ -102,6 +102,32 @@ func TestReplicasShareAFile(t *testing.T) {
 	}
 }
 
+func TestAnotherReplicasTornLineSwallowsNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "audit")
+	first, second := open(t, path), open(t, path)
+	start(t, first)
+	const torn = `{"v":1,"ti`
+	must(open(t, path).file.WriteString(torn))(t)
+	next := start(t, first)
+	start(t, second)
+	got := lines(t, path)
+	if len(got) != 4 || got[1] != torn || !json.Valid([]byte(got[2])) || !strings.Contains(got[2], next.ID) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAReplicaThatKeepsTheLockStopsNobody(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "audit")
+		unlock := lock(open(t, path).file)
+		defer unlock()
+		entry := start(t, open(t, path))
+		if got := lines(t, path); !strings.Contains(got[0], entry.ID) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
 func TestRotation(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "audit")
 	l := open(t, path)
