@@ -1,18 +1,14 @@
 package codegen
 
 import (
-	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/internal/spec"
+	"github.com/logosmcp/logos-mcp/openapi/prune"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
@@ -28,7 +24,12 @@ func embeddedDocument(cat *catalog.Catalog, filter catalog.Filter) ([]byte, erro
 		if err != nil {
 			return nil, err
 		}
-		prune(doc, cat, chosen)
+		whole, err := spec.Parse(cat.Document())
+		if err != nil {
+			return nil, err
+		}
+		keepChosen(doc, cat, chosen)
+		prune.Sweep(doc, whole)
 	}
 	marked := tree.Raw("{" + jsonMark + "}")
 	for _, m := range doc.Root.Members() {
@@ -75,8 +76,8 @@ func choose(cat *catalog.Catalog, filter catalog.Filter) (map[string]bool, error
 
 var endsInHash = regexp.MustCompile(`_[0-9a-f]{4}$`)
 
-// prune removes the other tools, and whatever only they refer to.
-func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
+// keepChosen removes the other tools.
+func keepChosen(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 	dropped := func(m tree.Member) bool { _, kept := chosen[m.Key]; return !kept }
 	tools := map[string]*catalog.Tool{}
 	for _, tool := range cat.Tools {
@@ -84,19 +85,15 @@ func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 			tools[tool.Route()] = tool
 		}
 	}
-	before := &spec.Document{Root: doc.Root.Clone()}
 	operations, _ := doc.Operations()
-	used := map[*tree.Node]bool{}
+	var remaining []spec.Operation
 	for _, op := range operations {
 		tool := tools[op.String()]
 		selected, kept := chosen[tool.Name]
 		if !kept {
-			isOperation := func(m tree.Member) bool { return m.Value == op.Node }
-			op.Item.Delete(isOperation)
-			op.Item.Get("additionalOperations").Delete(isOperation)
 			continue
 		}
-		used[op.Item] = true
+		remaining = append(remaining, op)
 		op.Node.Get("x-mcp", "aliases").Delete(dropped)
 		if !selected {
 			op.Node.Ensure("x-mcp").Set("hide", tree.Raw("true"))
@@ -110,83 +107,7 @@ func prune(doc *spec.Document, cat *catalog.Catalog, chosen map[string]bool) {
 			op.Node.Set("security", tree.NewArray())
 		}
 	}
-	for _, key := range []string{"paths", "x-ms-paths"} {
-		doc.Root.Get(key).Delete(func(m tree.Member) bool { return !used[m.Value] })
-	}
+	doc.KeepOperations(remaining)
 	doc.KeepRemoved(operations)
 	doc.Root.Get("x-mcp", "compounds").Delete(dropped)
-	doc.Root.Remove("webhooks", "x-webhooks")
-	sweep(doc, before)
-}
-
-// sweep removes the components that nothing refers to, and copies in what is
-// referred to inside removed paths.
-func sweep(doc, before *spec.Document) {
-	stores := map[string]*tree.Node{}
-	var queue []*tree.Node
-	for _, m := range doc.Root.Members() {
-		switch m.Key {
-		case "definitions", "parameters", "responses", "x-bundled":
-			stores["#/"+m.Key+"/"] = m.Value
-		case "components":
-			for _, kind := range m.Value.Members() {
-				if kind.Key != "securitySchemes" {
-					stores["#/components/"+kind.Key+"/"] = kind.Value
-				}
-			}
-		default:
-			queue = append(queue, m.Value)
-		}
-	}
-	reached, rescued, anchored := map[*tree.Node]bool{}, map[string]string{}, false
-	reach := func(ref string) {
-		for prefix, store := range stores {
-			if rest, ok := strings.CutPrefix(ref, prefix); ok {
-				key, _, _ := strings.Cut(rest, "/")
-				key = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
-				plain, _ := url.PathUnescape(key)
-				if entry := cmp.Or(store.Get(key), store.Get(plain)); !reached[entry] {
-					reached[entry], queue = true, append(queue, entry)
-				}
-			}
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		walk(queue[0], func(n *tree.Node) {
-			for _, m := range n.Get("discriminator", "mapping").Members() {
-				reach(m.Value.Str())
-				reach(componentPrefix + m.Value.Str())
-			}
-			ref := n.Get("$ref").Str()
-			if !strings.HasPrefix(ref, "#/") {
-				anchored = anchored || ref != ""
-				return
-			}
-			reach(ref)
-			if _, err := doc.Lookup(ref); err == nil {
-				return
-			}
-			if target, err := before.Lookup(ref); err == nil && rescued[ref] == "" {
-				key := strconv.Itoa(len(doc.Root.Get("x-pruned").Members()))
-				doc.Root.Ensure("x-pruned").Ensure(key).Set("schema", target)
-				rescued[ref], queue = "#/x-pruned/"+key+"/schema", append(queue, target)
-			}
-			n.Set("$ref", tree.Text(cmp.Or(rescued[ref], ref)))
-		})
-	}
-	for _, store := range stores {
-		// An anchor may name any component.
-		store.Delete(func(m tree.Member) bool { return !reached[m.Value] && !anchored })
-	}
-}
-
-// walk visits every object. Unlike spec.Walk it enters extensions, where
-// bundled files and compounds keep their schemas.
-func walk(n *tree.Node, visit func(*tree.Node)) {
-	if n.Kind() == tree.Object {
-		visit(n)
-	}
-	for _, m := range slices.Concat(n.Members(), n.Items()) {
-		walk(m.Value, visit)
-	}
 }

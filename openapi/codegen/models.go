@@ -221,3 +221,14 @@ func (m *models) fillUnion(out *openapi3.Schema, s *schema.Schema, name string) 
 		}
 	}
 }
+
+// walk visits every object. Unlike spec.Walk it enters extensions, where
+// bundled files and compounds keep their schemas.
+func walk(n *tree.Node, visit func(*tree.Node)) {
+	if n.Kind() == tree.Object {
+		visit(n)
+	}
+	for _, m := range slices.Concat(n.Members(), n.Items()) {
+		walk(m.Value, visit)
+	}
+}

@@ -84,6 +84,23 @@ func (d *Document) Operations() (operations []Operation, warnings []string) {
 	return operations, warnings
 }
 
+// KeepOperations removes all other operations, the paths that have none left, and the webhooks.
+func (d *Document) KeepOperations(kept []Operation) {
+	isKept := map[*tree.Node]bool{}
+	for _, op := range kept {
+		isKept[op.Node] = true
+		isKept[op.Item] = true
+	}
+	isDropped := func(m tree.Member) bool { return !isKept[m.Value] }
+	for _, op := range kept {
+		op.Item.Delete(func(m tree.Member) bool { return isMethod(m.Key) && isDropped(m) })
+		op.Item.Get("additionalOperations").Delete(isDropped)
+	}
+	d.Root.Get("paths").Delete(isDropped)
+	d.Root.Get("x-ms-paths").Delete(isDropped)
+	d.Root.Remove("webhooks", "x-webhooks")
+}
+
 // Parameters returns the path's and the operation's parameters, resolved, the
 // latter overriding the former. It reports those that it cannot use.
 func (d *Document) Parameters(op Operation) (parameters []*tree.Node, problems []error) {
