@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
@@ -39,6 +40,9 @@ type pipeline struct {
 	reader *held.Reader
 	// describer is nil in search mode, which has its own.
 	describer *own.Tool
+	// document and forReaders are made on first use.
+	document   func() ([]byte, error)
+	forReaders func() *pipeline
 }
 
 func (b *Bridge) pipeline() *pipeline { return b.server.Service().(*pipeline) }
@@ -60,15 +64,25 @@ func (b *Bridge) toolsetConfig(client *upstream.Client) toolset.Config {
 
 // newPipeline takes APIs that are connected, and does not change them.
 func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
-	o := &b.options
-	p := &pipeline{gate: b.gate, presenter: present.Presenter{Files: o.Files, Hints: o.Hints}}
-	p.meter = metrics.Meter{Recorder: b.metrics, Serves: p.serves}
+	p := &pipeline{}
 	for _, a := range apis {
 		p.apis = append(p.apis, &a)
 	}
 	if err := b.addToolsets(p); err != nil {
 		return nil, err
 	}
+	b.assemble(p)
+	return p, nil
+}
+
+// assemble makes all that rests on a pipeline's toolsets.
+func (b *Bridge) assemble(p *pipeline) {
+	o := &b.options
+	p.gate = b.gate
+	p.meter = metrics.Meter{Recorder: b.metrics, Serves: p.serves}
+	p.presenter = present.Presenter{Files: o.Files, Hints: o.Hints}
+	p.forReaders = sync.OnceValue(func() *pipeline { return b.withoutWrites(p) })
+	p.document = sync.OnceValues(p.servedDocument)
 	p.scripts = &script.Runner{
 		Enter:   p.enter,
 		Lookup:  p.tools.Lookup,
@@ -83,7 +97,6 @@ func (b *Bridge) newPipeline(apis []api) (*pipeline, error) {
 		b.link(a, p)
 	}
 	p.door = call.Chain([]call.Stage{rescue.Stage(o.Logger), p.own.Route, p.tools.Find}, p.enterAPI)
-	return p, nil
 }
 
 func (b *Bridge) addToolsets(p *pipeline) error {
@@ -120,11 +133,13 @@ func (p *pipeline) serves(name string) bool { return p.own.Get(name) != nil || p
 
 // Call takes a call in and its result out.
 func (p *pipeline) Call(ctx context.Context, c *call.Call) call.Result {
+	p = p.forCaller(ctx)
 	return p.run(ctx, c, p.present)
 }
 
 // Read is Call for a resource.
 func (p *pipeline) Read(ctx context.Context, c *call.Call) call.Result {
+	p = p.forCaller(ctx)
 	return p.run(ctx, c, p.presenter.Resource)
 }
 

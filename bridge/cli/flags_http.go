@@ -9,6 +9,7 @@ func httpFlags(c *httpConfig) *pflag.FlagSet {
 	f.BoolVar(&c.options.NoAuth, "no-auth", false, "let anyone on loopback call, without "+tokenVariable)
 	f.StringVar(&c.options.Issuer, "oidc-issuer", "", "accept tokens from the OpenID Connect provider at this `URL`")
 	f.StringVar(&c.options.Audience, "oidc-audience", "", "`audience` that those tokens must name")
+	f.StringVar(&c.options.WriteScope, "oidc-write-scope", "", "`scope` without which such a token sees and calls only reads")
 	f.StringVar(&c.options.PublicURL, "public-url", "", "`URL` of /mcp as callers know it")
 	f.StringSliceVar(&c.options.AllowHosts, "allow-host", nil, "further `name` to accept in the Host header")
 	f.StringSliceVar(&c.options.AllowOrigins, "allow-origin", nil, "web `origin` that may call")

@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -45,8 +44,10 @@ type gate struct {
 	digest   []byte // of the shared token: digests compare in the same time whatever the lengths
 	issuer   string
 	verifier *oidc.IDTokenVerifier // nil without an issuer
-	site     *site
-	log      *slog.Logger
+	// writeScope is empty if every caller may write.
+	writeScope string
+	site       *site
+	log        *slog.Logger
 }
 
 func newGate(ctx context.Context, o HTTPOptions, site *site) (*gate, error) {
@@ -58,24 +59,39 @@ func newGate(ctx context.Context, o HTTPOptions, site *site) (*gate, error) {
 		return nil, catalog.SetCallers.Errorf("serving without authentication cannot be combined with a token or an OIDC issuer")
 	case (o.Issuer == "") != (o.Audience == ""):
 		return nil, errors.New("an OIDC issuer and an audience must be given together")
+	case o.WriteScope != "" && o.Issuer == "":
+		return nil, errors.New("a write scope needs an OIDC issuer, whose tokens carry it")
+	case strings.ContainsFunc(o.WriteScope, unicode.IsSpace):
+		return nil, fmt.Errorf("the write scope %q must be one scope, without white space", o.WriteScope)
 	case strings.ContainsFunc(token, unicode.IsSpace):
 		return nil, catalog.SetCallers.Errorf("the callers' token cannot hold white space")
 	}
-	g := &gate{open: o.NoAuth, issuer: o.Issuer, site: site, log: o.Logger}
+	g := &gate{open: o.NoAuth, issuer: o.Issuer, writeScope: o.WriteScope, site: site, log: o.Logger}
 	if token != "" {
 		g.digest = digest(token)
 	}
-	if o.Issuer != "" {
-		if u, err := url.Parse(o.Issuer); err != nil || u.Scheme != "https" && !isLoopback(u.Hostname()) {
-			return nil, fmt.Errorf("the OIDC issuer %q must be an https URL, or on loopback", o.Issuer)
-		}
-		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &http.Client{Timeout: 10 * time.Second}), o.Issuer)
-		if err != nil {
-			return nil, fmt.Errorf("discovering the OIDC issuer %s: %w", o.Issuer, err)
-		}
-		g.verifier = provider.Verifier(&oidc.Config{ClientID: o.Audience})
+	if o.Issuer == "" {
+		return g, nil
 	}
-	return g, nil
+	var err error
+	g.verifier, err = newVerifier(ctx, o)
+	return g, err
+}
+
+func newVerifier(ctx context.Context, o HTTPOptions) (*oidc.IDTokenVerifier, error) {
+	if !isSafeURL(o.Issuer) {
+		return nil, fmt.Errorf("the OIDC issuer %q must be an https URL, or on loopback", o.Issuer)
+	}
+	keysURL, err := discoverKeys(ctx, o.Issuer)
+	if err != nil {
+		return nil, fmt.Errorf("discovering the OIDC issuer %s: %w", o.Issuer, err)
+	}
+	fetch := func(ctx context.Context) ([]byte, error) { return askIssuer(ctx, keysURL) }
+	config := &oidc.Config{ClientID: o.Audience}
+	for _, algorithm := range signingAlgorithms {
+		config.SupportedSigningAlgs = append(config.SupportedSigningAlgs, string(algorithm))
+	}
+	return oidc.NewVerifier(o.Issuer, &keySet{fetch: fetch, log: o.Logger}, config), nil
 }
 
 func digest(token string) []byte {
@@ -119,24 +135,29 @@ func (g *gate) verify(ctx context.Context, token string, r *http.Request) (*auth
 		g.log.Warn("request refused", "status", http.StatusUnauthorized, "reason", err, "remote", r.RemoteAddr)
 		return nil, auth.ErrInvalidToken
 	}
-	return &auth.TokenInfo{UserID: caller}, nil
+	return caller, nil
 }
 
-func (g *gate) identify(ctx context.Context, token string) (string, error) {
+// identify lets the shared token write, since the operator hands that out in person.
+func (g *gate) identify(ctx context.Context, token string) (*auth.TokenInfo, error) {
 	if subtle.ConstantTimeCompare(digest(token), g.digest) == 1 {
-		return sharedCaller, nil
+		return &auth.TokenInfo{UserID: sharedCaller}, nil
 	}
 	if g.verifier == nil {
-		return "", errors.New("wrong token")
+		return nil, errors.New("wrong token")
 	}
 	verified, err := g.verifier.Verify(ctx, token) // signature, issuer, audience and expiry
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if verified.Subject == "" || verified.Subject == sharedCaller {
-		return "", fmt.Errorf("the subject %q does not tell this caller from others", verified.Subject)
+		return nil, fmt.Errorf("the subject %q does not tell this caller from others", verified.Subject)
 	}
-	return verified.Subject, nil
+	caller := &auth.TokenInfo{UserID: verified.Subject, Scopes: scopesOf(verified)}
+	if g.writeScope != "" && !slices.Contains(caller.Scopes, g.writeScope) {
+		caller.Extra = map[string]any{readOnlyKey: true}
+	}
+	return caller, nil
 }
 
 func (g *gate) serveMetadata(w http.ResponseWriter, r *http.Request) {
@@ -144,6 +165,7 @@ func (g *gate) serveMetadata(w http.ResponseWriter, r *http.Request) {
 	auth.ProtectedResourceMetadataHandler(&oauthex.ProtectedResourceMetadata{
 		Resource:               resource.String(),
 		AuthorizationServers:   []string{g.issuer},
+		ScopesSupported:        strings.Fields(g.writeScope),
 		BearerMethodsSupported: []string{"header"},
 	}).ServeHTTP(w, r)
 }

@@ -18,9 +18,12 @@ import (
 type HTTPOptions struct {
 	// Token is a bearer token that callers share.
 	Token string
-	// Issuer is the URL of an OpenID Connect provider, whose signed tokens are
-	// accepted if they are meant for Audience.
+	// Issuer is the URL of an OpenID Connect provider or OAuth authorization server,
+	// whose signed tokens are accepted if they are meant for Audience.
 	Issuer, Audience string
+	// WriteScope, if set, is the scope without which a bridge serves the holder of an
+	// issuer's token only reads. The shared Token may always write.
+	WriteScope string
 	// PublicURL is the URL of /mcp as callers know it: the resource in the
 	// protected-resource metadata. By default it is taken from each request.
 	PublicURL string

@@ -44,7 +44,10 @@ func (s *Server) listTools(ctx context.Context, req *mcp.ListToolsRequest, next 
 	if err != nil || !ok {
 		return added, err
 	}
-	listed := s.Service().Listed(s.clientOf(req, req.Params.Meta))
+	if req.Extra != nil && req.Extra.TokenInfo != nil {
+		result.CacheScope = "private" // The list may depend on the token.
+	}
+	listed := s.Service().For(ctx).Listed(s.clientOf(req, req.Params.Meta))
 	listed = listed[min(start, len(listed)):]
 	if size := pageSize(listed); size < len(listed) {
 		result.Tools = listed[:size]

@@ -26,10 +26,11 @@ const (
 func (s *Server) offer(service Service) {
 	if s.Settings != nil {
 		settings := &mcp.Resource{URI: settingsURI, Name: "settings", Description: "The bridge's effective settings."}
-		s.offerJSON(settings, func() []byte { return s.Settings })
+		s.offerJSON(settings, func(context.Context) ([]byte, error) { return s.Settings, nil })
 	}
-	if document := service.Catalog().Document; document != nil {
-		s.offerJSON(&mcp.Resource{URI: documentURI, Name: "openapi", Description: "The API's OpenAPI document."}, document)
+	if service.Catalog().Document != nil {
+		document := &mcp.Resource{URI: documentURI, Name: "openapi", Description: "The API's OpenAPI document."}
+		s.offerJSON(document, func(ctx context.Context) ([]byte, error) { return service.For(ctx).Document() })
 	}
 	for _, t := range service.Served() {
 		if t.Resource == nil {
@@ -65,10 +66,14 @@ func (s *Server) withdraw(old, current Service) {
 	}
 }
 
-func (s *Server) offerJSON(r *mcp.Resource, content func() []byte) {
+func (s *Server) offerJSON(r *mcp.Resource, content func(context.Context) ([]byte, error)) {
 	r.MIMEType = "application/json"
 	s.MCP.AddResource(r, func(ctx context.Context, _ *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-		return private(&mcp.ResourceContents{Text: s.Caller(ctx).Secrets().Mask(string(content()))}), nil
+		text, err := content(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return private(&mcp.ResourceContents{Text: s.Caller(ctx).Secrets().Mask(string(text))}), nil
 	})
 }
 

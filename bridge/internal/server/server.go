@@ -15,6 +15,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge/internal/clients"
 	"github.com/logosmcp/logos-mcp/bridge/internal/rescue"
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
+	"github.com/logosmcp/logos-mcp/bridge/transport"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -27,7 +28,12 @@ const (
 
 // A Service is what a server serves. It does not change; a reload brings another.
 type Service interface {
+	// For returns the part of the service that the caller in a context may see.
+	// Call and Read keep to that part by themselves.
+	For(context.Context) Service
 	Catalog() *catalog.Catalog
+	// Document describes the served tools, if the catalog has a document.
+	Document() ([]byte, error)
 	// Served returns the catalog's tools that callers may use, and Listed a client's
 	// tool list.
 	Served() []*catalog.Tool
@@ -112,7 +118,22 @@ func (s *Server) middleware(next mcp.MethodHandler) mcp.MethodHandler {
 			// Otherwise the SDK would treat the session as one that has no sessions.
 			req.Params.ProtocolVersion = min(req.Params.ProtocolVersion, lastSessionRevision)
 		}
-		return next(ctx, method, req)
+		result, err = next(ctx, method, req)
+		if err == nil && !transport.MayWrite(ctx) {
+			setInstructions(result, s.Service().For(ctx).Instructions())
+		}
+		return result, err
+	}
+}
+
+// setInstructions changes those results that have any.
+func setInstructions(result mcp.Result, instructions string) {
+	switch result := result.(type) {
+	case *mcp.InitializeResult:
+		result.Instructions = instructions
+	case *mcp.DiscoverResult:
+		result.Instructions = instructions
+		result.CacheScope = "private"
 	}
 }
 

@@ -47,6 +47,8 @@ type Toolset struct {
 	Served  []*catalog.Tool
 	// Searched says that the tools are found by search, and not listed.
 	Searched bool
+	// WithholdsWrites marks the toolset of callers who may only read.
+	WithholdsWrites bool
 	// listsFirst keeps the tools of the first joined document listed beside the search.
 	listsFirst bool
 	// tools also holds the hidden ones, which only following a job may use.
@@ -135,12 +137,19 @@ func (s *Toolset) Lookup(name string) (*catalog.Tool, error) {
 			return nil, call.Invalid.Errorf("there is no tool %.80q: the mount %s could not be loaded; the bridge's log and its doctor command say why", name, mount)
 		}
 	}
+	if s.WithholdsWrites {
+		return nil, call.Advise(s.unknown(name), "Your token lacks the write scope, so only reads are served.")
+	}
+	return nil, s.unknown(name)
+}
+
+func (s *Toolset) unknown(name string) error {
 	names := make([]string, len(s.Served))
 	for i, t := range s.Served {
 		names[i] = t.Name
 	}
 	if s.Searched && validate.Nearest(name, names) == "" {
-		return nil, call.Invalid.Errorf("there is no tool %.80q; find one with search_tools", name)
+		return call.Invalid.Errorf("there is no tool %.80q; find one with search_tools", name)
 	}
-	return nil, call.Invalid.Errorf("there is no tool %.80q%s", name, validate.Suggest(name, names))
+	return call.Invalid.Errorf("there is no tool %.80q%s", name, validate.Suggest(name, names))
 }
