@@ -67,19 +67,6 @@ func (c *comparison) once(a, b *jsonschema.Schema, compare func() []fault) []fau
 	return faults
 }
 
-// closest returns the faults of the candidate that has the fewest.
-func closest(candidates []*jsonschema.Schema, compare func(*jsonschema.Schema) []fault) []fault {
-	var best []fault
-	for i, candidate := range candidates {
-		if faults := compare(candidate); len(faults) == 0 {
-			return nil
-		} else if i == 0 || len(faults) < len(best) {
-			best = faults
-		}
-	}
-	return best
-}
-
 func report(tool, subject string, faults []fault) []Change {
 	var changes []Change
 	seen := map[Change]bool{}

@@ -21,10 +21,12 @@ func (c *comparison) forms(s *jsonschema.Schema) []*jsonschema.Schema {
 		return forms
 	}
 	c.unions[s] = nil // A union that holds itself gains nothing by it.
+	seen := map[*jsonschema.Schema]bool{}
 	for _, branch := range s.AnyOf {
 		for _, form := range c.forms(branch) {
 			form = joined(s, form)
-			if len(forms) < maxForms && !slices.Contains(forms, form) {
+			if len(forms) < maxForms && !seen[form] {
+				seen[form] = true
 				forms = append(forms, form)
 			}
 		}

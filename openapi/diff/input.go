@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/logosmcp/logos-mcp/openapi/catalog/validate"
 	"github.com/logosmcp/logos-mcp/openapi/jsonschema"
 )
 
@@ -31,9 +31,10 @@ func (in inputs) compare(sent, taken *jsonschema.Schema) []fault {
 // lostValues reports the values of an enum that were valid and no longer are.
 func (in inputs) lostValues(sent, taken *jsonschema.Schema) []fault {
 	var lost []string
+	values := sync.OnceValue(func() valueSet { return newValueSet(in.forms(taken)) })
 	for _, form := range in.forms(sent) {
 		for _, value := range form.Enum {
-			if !takes(value.String(), in.forms(taken)...) && takes(value.String(), form) {
+			if !values().takes(value) && takes(narrowedTo(value, form), value) {
 				lost = append(lost, value.String())
 			}
 		}
@@ -44,17 +45,11 @@ func (in inputs) lostValues(sent, taken *jsonschema.Schema) []fault {
 	return newFault(Narrowed, "no longer takes %s", list(lost))
 }
 
-// takes reports whether a JSON value fits one of the forms.
-func takes(value string, forms ...*jsonschema.Schema) bool {
-	return slices.ContainsFunc(forms, func(form *jsonschema.Schema) bool {
-		return (*validate.Schema)(form).Check(value, "") == nil
-	})
-}
-
 // narrowedTypes compares the forms that have no enum, one type at a time.
 func (in inputs) narrowedTypes(sent, taken *jsonschema.Schema) []fault {
 	var faults []fault
 	var lost []string
+	lineups := map[string]*lineup{}
 	for _, form := range in.forms(sent) {
 		if form.Enum != nil || form.Partial {
 			continue
@@ -64,12 +59,18 @@ func (in inputs) narrowedTypes(sent, taken *jsonschema.Schema) []fault {
 			kinds = []string{"string", "number", "boolean", "array", "object"}
 		}
 		for _, kind := range kinds {
-			candidates := in.formsOf(taken, kind)
-			if len(candidates) == 0 {
+			if lineups[kind] == nil {
+				lineups[kind] = newLineup(in.formsOf(taken, kind))
+			}
+			if len(lineups[kind].all) == 0 {
 				lost = append(lost, kind)
 			}
+			var traits []trait
+			if kind == "object" {
+				traits = slices.Concat(nameTraits(form), tagTraits(form))
+			}
 			compare := func(candidate *jsonschema.Schema) []fault { return in.form(form, candidate, kind) }
-			faults = append(faults, closest(candidates, compare)...)
+			faults = append(faults, lineups[kind].closest(form, traits, compare)...)
 		}
 	}
 	if lost == nil {

@@ -57,43 +57,61 @@ func (out outputs) compare(was, is *jsonschema.Schema) []fault {
 		if !slices.Equal(wasKinds, isKinds) && !out.allowsAny(was, isKinds) && !out.allowsAny(is, wasKinds) {
 			return newFault(ResponseRetyped, "was %s and is now %s", list(wasKinds), list(isKinds))
 		}
-		objects, arrays := out.formsOf(is, "object"), out.formsOf(is, "array")
+		now := out.membersOf(is)
 		var faults []fault
 		for _, form := range out.forms(was) {
 			for _, name := range form.Names {
-				if isRemoved(name, objects) {
+				if now.properties[name] == nil && !now.hasUnlistedKeys {
 					faults = append(faults, under(name, newFault(ResponseRemoved, "is removed"))...)
 				}
-				property := func(s *jsonschema.Schema) *jsonschema.Schema { return s.Properties[name] }
-				faults = append(faults, under(name, out.member(form, objects, property))...)
+				faults = append(faults, under(name, out.member(form.Properties[name], now.properties[name]))...)
 			}
-			items := func(s *jsonschema.Schema) *jsonschema.Schema { return s.Items }
-			faults = append(faults, under("[]", out.member(form, arrays, items))...)
-			faults = append(faults, under("*", out.member(form, objects, (*jsonschema.Schema).Others))...)
+			faults = append(faults, under("[]", out.member(form.Items, now.items))...)
+			faults = append(faults, under("*", out.member(form.Others(), now.others))...)
 		}
 		return faults
 	})
 }
 
-// isRemoved reports whether every form lists its keys, and none lists this one.
-func isRemoved(name string, forms []*jsonschema.Schema) bool {
-	return !slices.ContainsFunc(forms, func(form *jsonschema.Schema) bool {
-		return form.Names == nil || form.Properties[name] != nil
-	})
+// members holds what the forms of a schema have in each place.
+type members struct {
+	properties    map[string]*lineup
+	items, others *lineup
+	// hasUnlistedKeys says that a form is an object which does not list its keys.
+	hasUnlistedKeys bool
+}
+
+func (out outputs) membersOf(s *jsonschema.Schema) members {
+	found := members{properties: map[string]*lineup{}}
+	properties := map[string][]*jsonschema.Schema{}
+	var items, others []*jsonschema.Schema
+	for _, object := range out.formsOf(s, "object") {
+		found.hasUnlistedKeys = found.hasUnlistedKeys || object.Names == nil
+		for _, name := range object.Names {
+			properties[name] = append(properties[name], object.Properties[name])
+		}
+		if object.Others() != nil {
+			others = append(others, object.Others())
+		}
+	}
+	for _, array := range out.formsOf(s, "array") {
+		if array.Items != nil {
+			items = append(items, array.Items)
+		}
+	}
+	for name, candidates := range properties {
+		found.properties[name] = newLineup(candidates)
+	}
+	found.items, found.others = newLineup(items), newLineup(others)
+	return found
 }
 
 // member compares a member of an old form with the closest that a new form has in its place.
-func (out outputs) member(was *jsonschema.Schema, forms []*jsonschema.Schema, pick func(*jsonschema.Schema) *jsonschema.Schema) []fault {
-	if pick(was) == nil {
+func (out outputs) member(was *jsonschema.Schema, candidates *lineup) []fault {
+	if was == nil || candidates == nil {
 		return nil
 	}
-	var candidates []*jsonschema.Schema
-	for _, form := range forms {
-		if pick(form) != nil {
-			candidates = append(candidates, pick(form))
-		}
-	}
-	return closest(candidates, func(is *jsonschema.Schema) []fault { return out.compare(pick(was), is) })
+	return candidates.closest(was, nameTraits(was), func(is *jsonschema.Schema) []fault { return out.compare(was, is) })
 }
 
 // allowsAny reports whether a schema allows any type at all, or one of these other than null.
