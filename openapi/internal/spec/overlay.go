@@ -65,7 +65,7 @@ func (d *Document) overlay(r *reader, source catalog.Source, location string) er
 		return fmt.Errorf("%s: %w", display(location), err)
 	}
 	d.room = parse.Room(r.size)
-	s := selector{doc: d, plain: map[*tree.Node]any{}, removed: map[*tree.Node]bool{}, unsettled: map[*tree.Node]bool{}}
+	s := newSelector(d)
 	for i, action := range overlay.node.Get("actions").Items() {
 		if err = s.apply(action.Value); err != nil {
 			err = fmt.Errorf("%s: action %d (%s): %w", display(location), i+1, action.Value.Get("target").Str(), err)
@@ -139,6 +139,7 @@ func (s *selector) apply(action *tree.Node) error {
 		if err := s.update(m.node(), update); err != nil {
 			return err
 		}
+		s.reindex(m)
 	}
 	return nil
 }

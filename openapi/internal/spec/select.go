@@ -20,6 +20,17 @@ type selector struct {
 	plain map[*tree.Node]any
 	// An unsettled node still holds members that have been removed.
 	removed, unsettled map[*tree.Node]bool
+	indexes            map[indexKey]*index
+}
+
+func newSelector(doc *Document) *selector {
+	return &selector{
+		doc:       doc,
+		plain:     map[*tree.Node]any{},
+		removed:   map[*tree.Node]bool{},
+		unsettled: map[*tree.Node]bool{},
+		indexes:   map[indexKey]*index{},
+	}
 }
 
 // A match is a selected node, last, behind its ancestors.
@@ -32,19 +43,34 @@ func (s *selector) find(target string) ([]match, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a JSONPath (write odd keys as ['key']): %w", err)
 	}
-	// Leading names and wildcards are walked in the lazy tree, so that a target
-	// costs only what it looks at. A second "$" needs the real root.
-	matches, segments := []match{{s.doc.Root}}, path.Query().Segments()
-	for ; len(segments) > 0 && strings.Count(target, "$") == 1 && isPlain(segments[0]); segments = segments[1:] {
-		matches = s.step(matches, segments[0])
+	var matches []match
+	// A second "$" needs the real root.
+	if strings.Count(target, "$") > 1 {
+		matches = s.query([]match{{s.doc.Root}}, path)
+	} else {
+		matches = s.selectLazily(path.Query().Segments())
 	}
-	if len(segments) > 0 {
-		matches = s.query(matches, jsonpath.New(query.Query(true, segments...)))
-	}
-	if matches == nil {
+	if len(matches) == 0 {
 		return nil, errNoMatch
 	}
 	return matches, nil
+}
+
+// selectLazily walks leading names and wildcards in the lazy tree, so that a target
+// costs only what it looks at.
+func (s *selector) selectLazily(segments []*query.Segment) []match {
+	root := []match{{s.doc.Root}}
+	end := slices.IndexFunc(segments, func(segment *query.Segment) bool { return !isPlain(segment) })
+	if end < 0 {
+		return s.steps(root, segments)
+	}
+	lead, rest := segments[:end], segments[end:]
+	l := asLookup(rest[0])
+	if l == nil {
+		return s.query(s.steps(root, lead), jsonpath.New(query.Query(true, rest...)))
+	}
+	found := s.lookUp(lead, l)
+	return withoutRepeats(s.query(found, jsonpath.New(query.Query(true, rest[1:]...))))
 }
 
 var errNoMatch = errors.New("the target matches nothing in the document")
@@ -55,6 +81,13 @@ func isPlain(segment *query.Segment) bool {
 	}
 	_, isName := segment.Selectors()[0].(query.Name)
 	return isName || segment.Selectors()[0] == query.Wildcard()
+}
+
+func (s *selector) steps(from []match, segments []*query.Segment) []match {
+	for _, segment := range segments {
+		from = s.step(from, segment)
+	}
+	return from
 }
 
 func (s *selector) step(from []match, segment *query.Segment) (matches []match) {
