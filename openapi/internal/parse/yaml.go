@@ -34,6 +34,12 @@ func respell(match []byte) []byte {
 // fromYAML respells only a document that fails as it is, since outside double
 // quotes an escape is plain text.
 func fromYAML(data []byte) ([]byte, error) {
+	if len(data) > largeYAML {
+		json, ok := convertInPieces(data, pieceSize)
+		if ok {
+			return json, nil
+		}
+	}
 	json, err := convertYAML(data)
 	if err == nil || !bytes.Contains(data, []byte("%YAML")) && !strings.Contains(err.Error(), "Unicode") {
 		return json, err
