@@ -137,7 +137,11 @@ func TestTheDocumentResourceDescribesTheJoinedTools(t *testing.T) {
 		t.Fatal(err)
 	}
 	operations := slices.DeleteFunc(slices.Clone(cat.Tools), func(t *catalog.Tool) bool { return t.Method == "" || t.AliasOf != "" })
-	if len(operations) != liveOperations || cat.Tool("weather").Path != "/weather" || cat.Tool("health").Path != "/health" {
+	const hiddenOperations = 9
+	if slices.ContainsFunc(operations, func(t *catalog.Tool) bool { return t.Hidden }) {
+		t.Error("the document has a hidden operation")
+	}
+	if len(operations) != liveOperations-hiddenOperations || cat.Tool("weather").Path != "/weather" || cat.Tool("health").Path != "/health" {
 		t.Errorf("the document has %d operations", len(operations))
 	}
 }
