@@ -225,7 +225,7 @@ func TestAScriptsCallsAreHeldToTheRate(t *testing.T) {
 	api := &depot{body: "plenty"}
 	b := api.bridge(t, bridge.Options{Scripts: bridge.ScriptsOn, MaxRequests: 1, Rate: bridge.Rate{Requests: 3, Per: time.Hour}})
 	result := b.Call(t.Context(), "call_read", []byte(`{"script": "for (let i = 0; i < 5; i++) await call('stock')"}`))
-	if !strings.Contains(result.Text, "3 requests in 1h") || api.served != 3 {
+	if !strings.Contains(result.Text, "requests to 3 in 1h") || api.served != 3 {
 		t.Errorf("after %d requests, the result is %q", api.served, result.Text)
 	}
 }

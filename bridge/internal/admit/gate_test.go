@@ -149,12 +149,32 @@ func TestEachCallerHasItsOwnRate(t *testing.T) {
 	})
 }
 
+func TestAPollOutwaitsTheRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewGate(Config{Requests: 100, Rate: Rate{Requests: 1, Per: time.Minute}})
+		ctx, release := g.Open(t.Context())
+		defer release()
+		ctx, cancel := context.WithTimeout(ctx, 90*time.Second)
+		defer cancel()
+		job := callBy("ann")
+		for _, c := range []*call.Call{job, job.Child(call.AsPoll, "poll", nil)} {
+			if _, err := g.Admit(ctx, c); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, err := g.Admit(ctx, job.Child(call.AsPoll, "poll", nil))
+		if failure := call.Classify(err); failure.Kind != call.Busy || failure.Unsent || failure.Advice != "" {
+			t.Errorf("a poll that outlasts its job gives %+v", failure)
+		}
+	})
+}
+
 func TestCallersStateIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := &buckets{rate: Rate{Requests: 1, Per: time.Hour}}
 		admitted := 0
 		for i := range maxBuckets + 50 {
-			if token, _ := b.reserve(fmt.Sprint(i)); token != nil {
+			if token, _ := b.reserve(fmt.Sprint(i), 0); token != nil {
 				admitted++
 			}
 		}
@@ -162,7 +182,7 @@ func TestCallersStateIsBounded(t *testing.T) {
 			t.Errorf("%d buckets admitted %d requests", len(b.byName), admitted)
 		}
 		time.Sleep(2 * time.Hour)
-		b.reserve("newcomer")
+		b.reserve("newcomer", 0)
 		if len(b.byName) != 1 {
 			t.Errorf("%d buckets are left after all have filled", len(b.byName))
 		}

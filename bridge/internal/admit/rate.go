@@ -49,12 +49,12 @@ func (b *buckets) wait(ctx context.Context, c *call.Call) error {
 		return nil
 	}
 	// A caller chooses its forwarded headers, so only its name can hold it to a limit.
-	token, delay := b.reserve(c.Caller.Name)
+	token, delay := b.reserve(c.Caller.Name, patienceOf(c))
 	if delay == 0 {
 		return nil
 	}
 	if token == nil {
-		failure := call.RateLimited.Errorf("the bridge limits each caller to %d requests in %s", b.rate.Requests, b.rate.Per)
+		failure := call.RateLimited.Errorf("the bridge limits each caller's requests to %d in %s", b.rate.Requests, b.rate.Per)
 		failure.Unsent = true
 		failure.Advice = fmt.Sprintf("This one was not sent. Try again in %s.", delay.Round(time.Second))
 		return failure
@@ -66,18 +66,26 @@ func (b *buckets) wait(ctx context.Context, c *call.Call) error {
 		return nil
 	case <-ctx.Done():
 		token.Cancel()
-		return gaveUp(context.Cause(ctx), "the caller's rate limit")
+		return gaveUp(c, context.Cause(ctx), "the caller's rate limit")
 	}
 }
 
+// patienceOf lets a poll wait as long as its job may take, since that has begun.
+func patienceOf(c *call.Call) time.Duration {
+	if c.Role == call.AsPoll {
+		return rate.InfDuration
+	}
+	return longestDelay
+}
+
 // reserve says how long the caller must wait, and gives no token if that is too long.
-func (b *buckets) reserve(name string) (*rate.Reservation, time.Duration) {
+func (b *buckets) reserve(name string, patience time.Duration) (*rate.Reservation, time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now := time.Now()
 	token := b.bucketOf(name, now).ReserveN(now, 1)
 	delay := token.DelayFrom(now)
-	if delay > longestDelay {
+	if delay > patience {
 		token.CancelAt(now)
 		return nil, delay
 	}

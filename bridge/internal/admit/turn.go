@@ -48,13 +48,17 @@ func (t *Turn) waitForPlace(ctx context.Context) error {
 		return nil
 	}
 	if err := g.wait(ctx, &g.forPlace, &waiter{turn: t}); err != nil {
-		return gaveUp(err, fmt.Sprintf("its turn among the %d requests that may be at the API", g.config.Requests))
+		return gaveUp(t.call, err, fmt.Sprintf("a place at the API (the bridge allows %d at once)", g.config.Requests))
 	}
 	return nil
 }
 
 // gaveUp words the end of a wait so that the API is not blamed for it.
-func gaveUp(cause error, awaited string) *call.Error {
+func gaveUp(c *call.Call, cause error, awaited string) *call.Error {
+	// To hear that a poll was not sent could make a caller start the job again.
+	if c.FollowsJob() {
+		return call.Busy.Errorf("%w, while a poll waited for %s", cause, awaited)
+	}
 	failure := call.Busy.Errorf("%w, while the request waited for %s", cause, awaited)
 	failure.Unsent, failure.Advice = true, "It was not sent."
 	return failure
