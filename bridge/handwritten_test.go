@@ -12,7 +12,7 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/mock/mocktest"
 )
 
-// docs/library.md quotes this file.
+// docs/library.md and docs/mock.md quote this file.
 
 func addFailedChecks(b *bridge.Bridge) error {
 	client, err := council.NewClientWithResponses(b.BaseURL(), council.WithHTTPClient(b.HTTPClient()))

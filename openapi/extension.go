@@ -14,63 +14,91 @@ import (
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
-// The types in this file are the x-mcp extension, as docs/x-mcp.md gives it.
+// The types in this file are the x-mcp extension. The comments on their fields, and on
+// those of the catalog's types that they hold, become docs/x-mcp-keys.md.
 
 type operationExtension struct {
-	Name        string                     `json:"name"`
-	Description string                     `json:"description"`
-	Hide        bool                       `json:"hide"`
-	Pin         bool                       `json:"pin"`
-	Aliases     ordered[string]            `json:"aliases"`
-	ReadOnly    *bool                      `json:"readOnly"`
-	Destructive *bool                      `json:"destructive"`
-	Idempotent  *bool                      `json:"idempotent"`
-	Unchecked   *bool                      `json:"unchecked"`
-	Timeout     duration                   `json:"timeout"`
-	Fields      string                     `json:"fields"`
-	Arguments   ordered[argumentExtension] `json:"arguments"`
-	Stream      *catalog.Stream            `json:"stream"`
-	Poll        *catalog.Poll              `json:"poll"`
-	Paging      *catalog.Paging            `json:"paging"`
-	Resource    *catalog.Resource          `json:"resource"`
+	// Name is the tool's name: up to 64 letters, digits, underscores and hyphens.
+	Name string `json:"name"`
+	// Description replaces the document's. Its first sentence is the summary.
+	Description string `json:"description"`
+	// Hide keeps the tool from every caller, compound and alias. A job may still poll it.
+	Hide bool `json:"hide"`
+	// Pin keeps it listed in search mode.
+	Pin bool `json:"pin"`
+	// Aliases maps further names to descriptions. An empty one marks a deprecated alias.
+	Aliases ordered[string] `json:"aliases"`
+	// ReadOnly, Destructive and Idempotent override the hints. By default GET, HEAD,
+	// OPTIONS and QUERY read, all else is destructive, and reads, PUT and DELETE are idempotent.
+	ReadOnly    *bool `json:"readOnly"`
+	Destructive *bool `json:"destructive"`
+	Idempotent  *bool `json:"idempotent"`
+	// Timeout, such as 90s, replaces the default. One that the operator sets wins.
+	Timeout duration `json:"timeout"`
+	// Unchecked and Fields override the root's.
+	Unchecked *bool  `json:"unchecked"`
+	Fields    string `json:"fields"`
+	// Arguments holds settings by the API's name for each, or the argument's if two share that.
+	Arguments ordered[argumentExtension] `json:"arguments"`
+	// Stream, Poll, Paging and Resource are described below.
+	Stream   *catalog.Stream   `json:"stream"`
+	Poll     *catalog.Poll     `json:"poll"`
+	Paging   *catalog.Paging   `json:"paging"`
+	Resource *catalog.Resource `json:"resource"`
 }
 
 type argumentExtension struct {
-	Name        string         `json:"name"`
-	Description string         `json:"description"`
-	Default     jsontext.Value `json:"default"`
-	Schema      jsontext.Value `json:"schema"`
-	Message     string         `json:"message"`
-	Slashes     *bool          `json:"slashes"`
+	// Name and Description replace what the model sees. The request keeps the API's name.
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Default is sent when the argument is absent.
+	Default jsontext.Value `json:"default"`
+	// Schema must also fit the value, and Message says why it does not. A keyword that
+	// would go unchecked, such as oneOf, is an error; formats are not checked.
+	Schema  jsontext.Value `json:"schema"`
+	Message string         `json:"message"`
+	// Slashes lets a path value keep its slashes.
+	Slashes *bool `json:"slashes"`
 }
 
 type rootExtension struct {
-	Instructions string                     `json:"instructions"`
-	Fields       string                     `json:"fields"`
-	Unchecked    *bool                      `json:"unchecked"`
-	Compounds    ordered[compoundExtension] `json:"compounds"`
-	Prompts      ordered[promptExtension]   `json:"prompts"`
+	// Instructions opens the server's instructions.
+	Instructions string `json:"instructions"`
+	// Fields is the default for `_fields`.
+	Fields string `json:"fields"`
+	// Unchecked allows `_unchecked`. It is true unless an overlay is applied.
+	Unchecked *bool `json:"unchecked"`
+	// Compounds and Prompts map names to the settings below.
+	Compounds ordered[compoundExtension] `json:"compounds"`
+	Prompts   ordered[promptExtension]   `json:"prompts"`
 }
 
 type compoundExtension struct {
-	Description string                 `json:"description"`
-	Hide        bool                   `json:"hide"`
-	Input       jsontext.Value         `json:"input"`
-	Parts       ordered[partExtension] `json:"parts"`
-	Script      string                 `json:"script"`
-	Tools       []string               `json:"tools"`
+	// Description and Hide are as on an operation, and Input is the arguments' schema.
+	Description string         `json:"description"`
+	Hide        bool           `json:"hide"`
+	Input       jsontext.Value `json:"input"`
+	// Parts maps the result's keys to calls.
+	Parts ordered[partExtension] `json:"parts"`
+	// Script runs instead, and may call only Tools.
+	Script string   `json:"script"`
+	Tools  []string `json:"tools"`
 }
 
 type partExtension struct {
+	// Tool, which cannot be a compound, is called with Arguments.
 	Tool      string         `json:"tool"`
 	Arguments jsontext.Value `json:"arguments"`
-	Fields    string         `json:"fields"`
+	// Fields is this part's default for `_fields`. Other parts still use the whole answer.
+	Fields string `json:"fields"`
 }
 
 type promptExtension struct {
-	Description string                   `json:"description"`
-	Text        string                   `json:"text"`
-	Arguments   []catalog.PromptArgument `json:"arguments"`
+	// Description is listed, and Text holds each argument as `{name}`.
+	Description string `json:"description"`
+	Text        string `json:"text"`
+	// Arguments is a list of `name`, `description`, `required` and `default`.
+	Arguments []catalog.PromptArgument `json:"arguments"`
 }
 
 // ordered is a JSON object that remembers the order of its keys.

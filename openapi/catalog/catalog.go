@@ -121,13 +121,13 @@ type Part struct {
 	Write bool
 }
 
-// A Resource offers a read as an MCP resource. Each {name} in URI is one of
-// the tool's arguments, and makes it a template.
+// A Resource offers a read as an MCP resource.
 type Resource struct {
-	URI      string `json:"uri"`
+	// URI is its address. Each `{argument}` in that makes it a template.
+	URI string `json:"uri"`
+	// MIMEType is its media type, and Field the path of its text in a JSON answer.
 	MIMEType string `json:"mimeType"`
-	// Field selects the part of a JSON answer that is the resource's text.
-	Field string `json:"field"`
+	Field    string `json:"field"`
 }
 
 // A Prompt is an MCP prompt. Each {name} in Text is one of its arguments.

@@ -201,32 +201,37 @@ type Stream struct {
 	// Text selects the chunks, which are joined with Separator.
 	Text      *Event `json:"text"`
 	Separator string `json:"separator"`
-	// End is the event without which the stream is incomplete.
-	End   *Event `json:"end"`
+	// End selects the event without which the stream is incomplete.
+	End *Event `json:"end"`
+	// Error selects a failure; by default, any event named error.
 	Error *Event `json:"error"`
-	// Notes maps a label to a value that is reported beside the text.
+	// Notes maps labels to selectors, whose values are reported beside the text.
 	Notes map[string]Event `json:"notes"`
 }
 
-// An Event selects events by Name and exact Data, and a Field, which is a path into their
-// JSON data. Empty members select everything.
+// An Event selects events and a part of them. Empty members select everything.
 type Event struct {
-	Name  string `json:"event"`
-	Data  string `json:"data"`
+	// Name matches an event's name, which is message if it has none, and Data its exact data.
+	Name string `json:"event"`
+	Data string `json:"data"`
+	// Field is a path into its JSON data.
 	Field string `json:"field"`
 }
 
-// Poll says how to follow an answer that names a job. Status, Text, Error and
-// the values of Arguments and Notes are paths into the job's record.
+// Poll says how to follow an answer that names a job.
 type Poll struct {
-	// Tool fetches the record, and Cancel stops the job; both take Arguments.
-	Tool      string            `json:"tool"`
-	Cancel    string            `json:"cancel"`
+	// Tool fetches the job's record, and Cancel stops the job if the client cancels.
+	Tool   string `json:"tool"`
+	Cancel string `json:"cancel"`
+	// Arguments maps their arguments to paths in the first answer.
 	Arguments map[string]string `json:"arguments"`
-	Status    string            `json:"status"`
-	Running   []string          `json:"running"`
-	Failed    []string          `json:"failed"`
-	Text      string            `json:"text"`
-	Error     string            `json:"error"`
-	Notes     map[string]string `json:"notes"`
+	// Status is the path that is polled while its value is in Running. One in Failed is an error.
+	Status  string   `json:"status"`
+	Running []string `json:"running"`
+	Failed  []string `json:"failed"`
+	// Text and Error are the paths of the result, by default the whole record, and of a failure's message.
+	Text  string `json:"text"`
+	Error string `json:"error"`
+	// Notes maps labels to paths.
+	Notes map[string]string `json:"notes"`
 }

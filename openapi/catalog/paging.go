@@ -11,12 +11,12 @@ type Paging struct {
 	Items string `json:"items"`
 
 	// Page, Offset and Cursor name the argument that moves, and at most one is
-	// set. Size names the one that limits a page.
+	// set; `body.cursor` is a body's field. Size names the one that limits a page.
 	Page   string `json:"page"`
 	Offset string `json:"offset"`
 	Cursor string `json:"cursor"`
 	Size   string `json:"size"`
-	// First is the number of the first page, or the offset of the first item.
+	// First is 0 or 1: the first page's number, or the first item's offset.
 	First Start `json:"first"`
 
 	// Next is the path of the next page's cursor or URL, and NextHeader the header

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -88,39 +87,5 @@ func size(ts *testscript.TestScript, _ bool, args []string) {
 	most, _ := strconv.Atoi(args[1])
 	if n := utf8.RuneCountInString(ts.ReadFile("stdout")); n < least || n > most {
 		ts.Fatalf("stdout has %d characters", n)
-	}
-}
-
-func TestEveryFlagIsDocumented(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "configuration.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	service, err := os.ReadFile(filepath.Join(harness.Root(), "docs", "service.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, httpFlags, _ := strings.Cut(string(service), "\n## Flags\n")
-	page = append(page, httpFlags...)
-	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
-	var known []string
-	for _, command := range []string{"serve", "tools", "call", "mock", "doctor", "diff", "setup", "hook session-start", "login", "logout", ""} {
-		help, err := harness.Command(t, append(strings.Fields(command), "--help")...).Output()
-		if err != nil || !strings.Contains(string(page), "`logos-mcp "+command) {
-			t.Errorf("the command %q is not documented, or has no help: %v", command, err)
-		}
-		known = append(known, flag.FindAllString(string(help), -1)...)
-	}
-	documented := flag.FindAllString(string(page), -1)
-	slices.Sort(known)
-	for _, name := range slices.Compact(known) {
-		if !slices.Contains(documented, name) {
-			t.Errorf("docs/configuration.md lacks %s", name)
-		}
-	}
-	for _, name := range documented {
-		if !slices.Contains(known, name) {
-			t.Errorf("docs/configuration.md has %s, which no command takes", name)
-		}
 	}
 }

@@ -38,15 +38,13 @@ func api(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, body)
 }
 
-// exemptions returns the scenarios and checks that the docs say do not apply.
+// exemptions returns the scenarios and checks that do not apply.
 func exemptions(t *testing.T) map[string]bool {
-	_, section, _ := strings.Cut(string(read(t, harness.Root(), "docs", "service.md")), "| Does not apply |")
-	table, _, _ := strings.Cut(section, "\n\n")
 	names := map[string]bool{}
-	for row := range strings.Lines(table) {
-		cell, _, _ := strings.Cut(strings.TrimPrefix(row, "|"), "|")
-		for _, name := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(cell, -1) {
-			names[name[1]] = false
+	for line := range strings.Lines(string(read(t, "testdata", "exempt.txt"))) {
+		name := strings.TrimSpace(line)
+		if name != "" && !strings.HasPrefix(name, "#") {
+			names[name] = false
 		}
 	}
 	return names
@@ -123,7 +121,7 @@ func TestConformance(t *testing.T) {
 	}
 	for name, used := range needed {
 		if !used {
-			t.Errorf("docs/service.md lists %s, which passes or no longer exists", name)
+			t.Errorf("testdata/exempt.txt lists %s, which passes or no longer exists", name)
 		}
 	}
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // prelude fits the commands to a test. A server runs on a free port until it
-// says where it is, and make only plans, since this test is one of its steps.
+// says where it is, a login until it prints its URL, and make only plans, since this test is one of its steps.
 const prelude = `set -e
 make() { command make -C "$CLONE" -n "$@" >/dev/null; }
 go() { case "$*" in *" ./cmd/logos-mcp "* | *" ./cmd/..."*) command go -C "$CLONE" "$@" ;; *) command go "$@" ;; esac; }
@@ -31,6 +31,11 @@ logos-mcp() {
 		read -r line <&"${server[0]}" && kill "$server_PID"
 		wait || true
 		[[ $line == *http://127.0.0.1:* ]] || { echo "$line" && return 1; } ;;
+	login*)
+		coproc login { exec logos-mcp "$@" --no-browser 2>&1; }
+		grep -q code_challenge <&"${login[0]}" || return 1
+		kill "$login_PID"
+		wait || true ;;
 	diff* | doctor*) command logos-mcp "$@" || [ $? = 1 ] ;;
 	*) command logos-mcp "$@" ;;
 	esac
@@ -54,7 +59,7 @@ func TestCommands(t *testing.T) {
 				} else if block[1] != "sh" {
 					continue
 				}
-				command := shell(t, prelude+script, api)
+				command := shell(t, prelude+strings.ReplaceAll(script, "http://localhost:8051", api), api)
 				writeFiles(t, read(t, page), command.Dir)
 				output, err := command.CombinedOutput()
 				words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -67,10 +72,10 @@ func TestCommands(t *testing.T) {
 	}
 }
 
-// writeFiles saves each YAML block that opens with its file's name in a comment.
+// writeFiles saves each block that opens with its file's name in a comment.
 func writeFiles(t *testing.T, page, folder string) {
 	for _, block := range blocks(page) {
-		name := regexp.MustCompile(`^# (\w+\.yaml)\n`).FindStringSubmatch(block[2])
+		name := regexp.MustCompile(`^# (\w+\.(?:yaml|env))\n`).FindStringSubmatch(block[2])
 		if name == nil {
 			continue
 		}
@@ -89,8 +94,8 @@ func shell(t *testing.T, script, api string) *exec.Cmd {
 	}
 	for name, target := range map[string]string{
 		"../logos-mcp": harness.Root(), "api.github.com.json": harness.Cache("npm/node_modules/@octokit/openapi/generated/api.github.com.json"),
-		"pets.yaml": testdata + "/pets.yaml", "petstore.yaml": testdata + "/pets.yaml", "shop.yaml": testdata + "/pets.yaml",
-		"openapi.yaml": testdata + "/pets.yaml", "new.yaml": testdata + "/new.yaml", "tools.yaml": testdata + "/tools.yaml",
+		"pets.yaml": testdata + "/pets.yaml", "shop.yaml": testdata + "/pets.yaml",
+		"new.yaml": testdata + "/new.yaml",
 	} {
 		if err := os.Symlink(target, filepath.Join(project, name)); err != nil {
 			t.Fatal(err)
@@ -99,7 +104,7 @@ func shell(t *testing.T, script, api string) *exec.Cmd {
 	command := exec.Command("bash", "-c", script)
 	command.Dir, command.Env = project, harness.GoEnv(t, home)
 	command.Env = append(command.Env, "CLONE="+harness.Root(), "PATH="+filepath.Dir(harness.Binary(t))+":"+os.Getenv("PATH"),
-		"COCKPIT_BASE_URL="+api+"/api", "LOGOS_API_KEY=a-logos-key", "LOGOS_HTTP_TOKEN=a-token", "SHOP_APP=app", "SHOP_KEY=key", "SHOP_SECRET=secret")
+		"COCKPIT_BASE_URL="+api+"/api", "LOGOS_API_KEY=a-logos-key", "LOGOS_HTTP_TOKEN=a-token", "SHOP_KEY=key")
 	return command
 }
 

@@ -50,17 +50,42 @@ func TestLinksLeadSomewhere(t *testing.T) {
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	readme := read(t, filepath.Join(harness.Root(), "README.md"))
 	for _, page := range pages() {
-		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(readme, "](docs/"+filepath.Base(page)+") |") {
+		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(readme, "](docs/"+filepath.Base(page)+")") {
 			t.Errorf("the README's table lacks %s", filepath.Base(page))
 		}
 	}
 }
 
-func TestTheLibraryPageQuotesCodeThatRuns(t *testing.T) {
+func TestGoExamplesAreQuotedFromATest(t *testing.T) {
 	code := read(t, filepath.Join(harness.Root(), "bridge", "handwritten_test.go"))
-	for _, block := range blocks(read(t, filepath.Join(harness.Root(), "docs", "library.md")))[1:] {
-		if !strings.Contains(code, block[2]) {
-			t.Errorf("bridge/handwritten_test.go lacks:\n%s", block[2])
+	for _, page := range pages() {
+		for _, block := range blocks(read(t, page)) {
+			if block[1] == "go" && !strings.Contains(code, block[2]) {
+				t.Errorf("bridge/handwritten_test.go lacks:\n%s", block[2])
+			}
+		}
+	}
+}
+
+func TestNoCommandStandsInABlockThatIsNotRun(t *testing.T) {
+	command := regexp.MustCompile(`(?m)^(\$ )?logos-mcp(-gen)? `)
+	for _, page := range pages() {
+		for _, block := range blocks(read(t, page)) {
+			if block[1] != "sh" && block[1] != "console" && command.MatchString(block[2]) {
+				t.Errorf("%s does not run:\n%s", filepath.Base(page), block[2])
+			}
+		}
+	}
+}
+
+// The page of flags is generated from the command line, so it knows them all.
+func TestEveryFlagInTheManualExists(t *testing.T) {
+	known := read(t, filepath.Join(harness.Root(), "docs", "flags.md")) + "`--help` `--main` `--check` `--out`"
+	for _, page := range pages() {
+		for _, flag := range regexp.MustCompile("[ `](--[a-z][a-z-]*)").FindAllStringSubmatch(read(t, page), -1) {
+			if !strings.Contains(known, "`"+flag[1]+"`") && !strings.Contains(known, "`"+flag[1]+" ") {
+				t.Errorf("%s names %s, which no command takes", filepath.Base(page), flag[1])
+			}
 		}
 	}
 }

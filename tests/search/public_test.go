@@ -42,8 +42,10 @@ func (s score) String() string {
 	return fmt.Sprintf("%3.0f requests: top five %5.1f%%, recall at ten %5.1f%%", s.requests, five, recall)
 }
 
-// TestPublicSets scores the benchmarks in the folder LOGOS_SEARCH_SETS, which
-// docs/large-apis.md describes. Even lines were held back from tuning.
+// TestPublicSets scores the benchmarks in the folder LOGOS_SEARCH_SETS. Each has a
+// subfolder of documents X.json and requests X.tsv. A line is a request, and then a tab
+// and METHOD /path for each needed operation, with " | " between alternatives. Even lines
+// were held back from tuning.
 func TestPublicSets(t *testing.T) {
 	folder := os.Getenv("LOGOS_SEARCH_SETS")
 	if folder == "" {

@@ -6,6 +6,10 @@
 // operations that serve it. Odd lines, and all of testdata/tune, are for
 // tuning. Even lines, testdata/fresh and testdata/midtask are for reporting:
 // their misses are never printed.
+//
+// Many even lines are loose paraphrases. The fresh set has everyday tasks in plainer
+// words, also on APIs that were not used in tuning. The midtask set has what an agent asks
+// in the middle of a task, written without sight of the word lists.
 package search_test
 
 import (

@@ -9,4 +9,4 @@ components:
   securitySchemes:
     appId: {type: apiKey, in: header, name: App-Id}
     appKey: {type: apiKey, in: header, name: App-Key}
-    oauth: {type: oauth2, flows: {clientCredentials: {tokenUrl: /token, scopes: {}}}}
+    oauth: {type: oauth2, flows: {authorizationCode: {authorizationUrl: /authorize, tokenUrl: /token, scopes: {}}}}
