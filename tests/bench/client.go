@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -27,7 +28,7 @@ type client struct {
 
 func command(argv ...string) *exec.Cmd {
 	c := exec.Command(argv[0], argv[1:]...)
-	c.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "FASTMCP_CHECK_FOR_UPDATES=off", "FASTMCP_LOG_LEVEL=ERROR", "VERBOSE=false"}
+	c.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + scratch, "FASTMCP_CHECK_FOR_UPDATES=off", "FASTMCP_LOG_LEVEL=ERROR", "VERBOSE=false", "BENCH_KEY=" + key}
 	return c
 }
 
@@ -74,6 +75,20 @@ func (c *client) call(tool, arguments string) []byte {
 	return c.receive()
 }
 
+// callAtOnce sends every call without waiting for a reply.
+func (c *client) callAtOnce(count int, tool, arguments string) {
+	var sender sync.WaitGroup
+	sender.Go(func() {
+		for range count {
+			c.send("tools/call", params(tool, arguments))
+		}
+	})
+	for range count {
+		c.receive()
+	}
+	sender.Wait()
+}
+
 // rate returns calls a second, with 16 in flight.
 func (c *client) rate(tool string, length time.Duration) float64 {
 	const inFlight = 16
@@ -91,12 +106,14 @@ func (c *client) rate(tool string, length time.Duration) float64 {
 	return float64(done+inFlight) / time.Since(began).Seconds()
 }
 
-// stop ends the process and returns its peak resident memory in MB, on Linux.
-func (c *client) stop() float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.command.Process.Pid))
+func (c *client) stop() float64 { return stop(c.command) }
+
+// stop ends a process and returns its peak resident memory in MB, on Linux.
+func stop(program *exec.Cmd) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", program.Process.Pid))
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	kilobytes, _ := strconv.ParseFloat(append(strings.Fields(peak), "0")[0], 64)
-	_ = c.command.Process.Kill()
-	_ = c.command.Wait()
+	_ = program.Process.Kill()
+	_ = program.Wait()
 	return kilobytes * 1024 / 1e6
 }

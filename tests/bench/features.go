@@ -1,21 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/logosmcp/logos-mcp/bridge"
-	"github.com/logosmcp/logos-mcp/openapi"
-	"github.com/logosmcp/logos-mcp/openapi/catalog"
-	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
 
 func timeFeatures(out io.Writer) {
@@ -23,7 +16,7 @@ func timeFeatures(out io.Writer) {
 	timeStarts(out)
 	timeCalls(out)
 	timeScripts(out)
-	timeInterfaces(out)
+	timeCommands(out)
 }
 
 func timeStarts(out io.Writer) {
@@ -31,7 +24,7 @@ func timeStarts(out io.Writer) {
 	row := func(name string, runs int, call [2]string, args ...string) {
 		var times, peaks []float64
 		for range runs {
-			c := start(append([]string{binary, "--base-url", apiURL}, args...)...)
+			c := start(append([]string{binary}, withBaseURL(args)...)...)
 			if began := time.Now(); call[0] != "" {
 				c.call(call[0], call[1])
 				c.started += time.Since(began)
@@ -54,6 +47,29 @@ func timeStarts(out io.Writer) {
 	row("start: Graph beta with an overlay", 3, none, "--spec", graph, "--overlay", overlay)
 	row("start: Petstore as YAML", 21, none, "--spec", outside("@readme/oas-examples/3.0/yaml/petstore.yaml"))
 	row("start: GitHub as YAML", 3, none, "--spec", asYAML(github))
+	for _, count := range []int{3, 30} {
+		row(fmt.Sprintf("start: %d joined documents", count), 7, none, joined(count)...)
+		row(fmt.Sprintf("start: %d mounts", count), 7, none, mounted(count)...)
+	}
+}
+
+// joined returns the flags for so many copies of Petstore, each under a path of its own.
+func joined(count int) []string {
+	var flags []string
+	for i := range count {
+		moved := strings.ReplaceAll(string(must(os.ReadFile(petstore))), `    "/`, fmt.Sprintf(`    "/shop%d/`, i))
+		flags = append(flags, "--spec", write(fmt.Sprintf("shop%d.json", i), moved))
+	}
+	return flags
+}
+
+func mounted(count int) []string {
+	file := write("mount.env", "LOGOS_SPEC="+petstore+"\nLOGOS_BASE_URL="+apiURL+"\n")
+	var flags []string
+	for i := range count {
+		flags = append(flags, "--mount", fmt.Sprintf("shop%d=%s", i, file))
+	}
+	return flags
 }
 
 func asYAML(path string) string {
@@ -68,72 +84,59 @@ func timeCalls(out io.Writer) {
 		c.call(tool, arguments)
 		fmt.Fprintf(out, "%s\t%.2f\t%.0f\n", name, timed(runs, func() { c.call(tool, arguments) }), c.stop())
 	}
-	ours := []string{"--spec", spec, "--base-url", apiURL, "--stream-max-chunks", "10000"}
 	row("stdio: built-in read, 1 KB", 2000, "health", "{}", "--base-url", apiURL)
 	row("stdio: compound of four parts", 500, "status", "{}", "--base-url", apiURL)
 	row(fmt.Sprint("stdio: the same, each part ", partDelay), 11, "status", "{}", "--base-url", apiURL+"/slow")
 	row("stdio: job, done at the first poll", 11, "query", `{"question":"q"}`, "--base-url", apiURL)
-	row("stdio: search, GitHub", 200, "search_tools", `{"query":"merge a pull request"}`, "--spec", github)
-	for _, scale := range []int{1, 10} {
-		row(fmt.Sprintf("stdio: stream of %d events", 1000*scale), 21, "events", fmt.Sprintf(`{"count":%d}`, 1000*scale), ours...)
-		row(fmt.Sprintf("stdio: cut %d MB", 3*scale), 7, "rows", fmt.Sprintf(`{"bytes":%d}`, 3e6*scale), ours...)
-		row(fmt.Sprintf("stdio: _fields on %d MB", 3*scale), 7, "rows", fmt.Sprintf(`{"bytes":%d,"_fields":"items.id"}`, 3e6*scale), ours...)
-		row(fmt.Sprintf("stdio: check and send %d MB", scale), 7, "upload", rows(1e6*scale), ours...)
-	}
+	row("stdio: search, GitHub", 200, "search_tools", `{"query":"merge a pull request"}`, "--spec", github, "--base-url", apiURL)
+	row("stdio: search, Graph beta", 50, "search_tools", `{"query":"list my messages and then send a reply"}`, "--spec", graph, "--base-url", apiURL)
 }
 
+// withBaseURL points a bridge at the benchmark's API. A mount's file does that itself.
+func withBaseURL(flags []string) []string {
+	if slices.Contains(flags, "--mount") {
+		return flags
+	}
+	return append([]string{"--base-url", apiURL}, flags...)
+}
+
+// timeScripts holds a script's cost against that of the same calls made directly.
 func timeScripts(out io.Writer) {
-	c := start(binary, "--spec", spec, "--base-url", apiURL, "--scripts", "on")
-	defer c.stop()
-	row := func(name string, runs int, script string) {
-		arguments := `{"script":` + tree.Quote(script) + "}"
-		fmt.Fprintf(out, "%s\t%.1f\t\n", name, timed(runs, func() { c.call("call_read", arguments) }))
+	session := start(bridgeCommand()...)
+	defer session.stop()
+	row := func(name string, runs int, run func()) {
+		fmt.Fprintf(out, "stdio: %s\t%.1f\t\n", name, timed(runs, run))
 	}
-	row("stdio: trivial script", 51, "return 1")
-	fmt.Fprintf(out, "stdio: 1,000 calls, made directly\t%.1f\t\n", timed(7, func() {
+	row("trivial script", 51, func() { session.call("call_read", `{"script":"return 1"}`) })
+	row("1,000 calls, from a script", 7, func() {
+		session.call("call_read", `{"script":"for (let i = 0; i < 1000; i++) await call('small')"}`)
+	})
+	row("1,000 calls, made directly", 7, func() {
 		for range 1000 {
-			c.call("small", "{}")
+			session.call("small", "{}")
 		}
-	}))
-	row("stdio: 1,000 calls, from a script", 7, `for (let i = 0; i < 1000; i++) await call("small")`)
-	for _, megabytes := range []int{1, 10} {
-		row(fmt.Sprintf("stdio: script groups %d MB", megabytes), 3,
-			fmt.Sprintf(`return Object.keys(Object.groupBy((await call("rows", {bytes: %de6})).items, row => row.price)).length`, megabytes))
-	}
+	})
 }
 
-func timeInterfaces(out io.Writer) {
-	server := command(binary, "--spec", spec, "--base-url", apiURL, "--http", "0", "--no-auth")
-	log := bufio.NewReader(must(server.StderrPipe()))
-	check(server.Start())
-	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
-	_, endpoint, _ := strings.Cut(strings.TrimSpace(must(log.ReadString('\n'))), "url=")
-	b := must(bridge.New(must(openapi.Load(context.Background(), catalog.Source{Location: spec})), bridge.Options{BaseURL: apiURL}))
-	for _, size := range [][2]string{{"small", "1 KB"}, {"large", "40 KB"}} {
-		fmt.Fprintf(out, "HTTP: read, %s\t%.2f\t\n", size[1], timed(1000, func() { post(endpoint, size[0]) }))
-		fmt.Fprintf(out, "library: read, %s\t%.2f\t\n", size[1], timed(1000, func() {
-			if result := b.Call(context.Background(), size[0], nil); result.IsError {
-				check(fmt.Errorf("library: %s", result.Text))
+func timeCommands(out io.Writer) {
+	row := func(name string, runs int, args ...string) {
+		took := timed(runs, func() {
+			program := command(append([]string{binary}, args...)...)
+			program.Dir = scratch
+			// A status of 1 is a verdict, such as a breaking change.
+			if output, err := program.CombinedOutput(); err != nil && program.ProcessState.ExitCode() != 1 {
+				check(fmt.Errorf("%s: %w: %s", name, err, output))
 			}
-		}))
-		fmt.Fprintf(out, "command line: call, %s\t%.1f\t\n", size[1], timed(21, func() {
-			check(command(binary, "call", size[0], "--spec", spec, "--base-url", apiURL).Run())
-		}))
+		})
+		fmt.Fprintf(out, "command line: %s\t%.1f\t\n", name, took)
 	}
-	fmt.Fprintf(out, "command line: call status --mock\t%.1f\t\n", timed(21, func() { check(command(binary, "call", "status", "--mock").Run()) }))
-	fmt.Fprintf(out, "command line: diff, GitHub with its Enterprise Cloud\t%.1f\t\n", timed(3, func() {
-		if diff := command(binary, "diff", github, outside("@octokit/openapi/generated/ghec.json")); diff.Run() != nil && diff.ProcessState.ExitCode() != 1 {
-			check(fmt.Errorf("diff: %s", diff.ProcessState))
-		}
-	}))
-}
-
-func post(endpoint, tool string) {
-	r := must(http.NewRequest(http.MethodPost, endpoint, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":`+params(tool, "{}")+"}")))
-	r.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-11-25"}}
-	response := must(http.DefaultClient.Do(r)) //nolint:bodyclose // on the next line
-	defer response.Body.Close()
-	if body := string(must(io.ReadAll(response.Body))); !strings.Contains(body, "zinc plated") {
-		check(fmt.Errorf("HTTP: %.200s", body))
+	row("call status --mock", 21, "call", "status", "--mock")
+	row("call with a key command", 21, "call", "health", "--base-url", apiURL, "--key-command", "echo "+key)
+	row("doctor, council", 7, "doctor", "--base-url", apiURL)
+	row("doctor, GitHub", 3, "doctor", "--base-url", apiURL, "--spec", github)
+	row("diff, GitHub with its Enterprise Cloud", 3, "diff", github, outside("@octokit/openapi/generated/ghec.json"))
+	for _, size := range []int{1e6, 1e7} {
+		write(".mcp.json", rows(size))
+		row(fmt.Sprintf("setup in a file of %d MB", size/1e6), 3, "setup", "claude", "--base-url", apiURL)
 	}
 }

@@ -1,5 +1,5 @@
 // Command bench times logos-mcp beside its peers and a bare proxy, then alone
-// on each feature at two sizes. Give "peers" or "features" to run only that.
+// on each feature, interface and load. Name a section to run only that.
 package main
 
 import (
@@ -29,14 +29,20 @@ func main() {
 	binary, spec = must(harness.Build()), write("bench.json", document)
 	defer startAPI().Close()
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	if !slices.Contains(os.Args, "features") {
-		comparePeers(table)
-		fmt.Fprintln(table)
-		check(table.Flush())
-	}
-	if !slices.Contains(os.Args, "peers") {
-		timeFeatures(table)
-		check(table.Flush())
+	for _, section := range []struct {
+		name string
+		run  func(io.Writer)
+	}{
+		{name: "peers", run: comparePeers},
+		{name: "features", run: timeFeatures},
+		{name: "interfaces", run: timeInterfaces},
+		{name: "load", run: timeLoad},
+	} {
+		if len(os.Args) == 1 || slices.Contains(os.Args, section.name) {
+			section.run(table)
+			fmt.Fprintln(table)
+			check(table.Flush())
+		}
 	}
 }
 

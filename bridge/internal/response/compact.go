@@ -10,7 +10,7 @@ import (
 const largeJSON = 1 << 20
 
 // compact returns valid JSON as Value.Format would write it, with one copy. Format
-// grows a buffer and copies that twice, which BenchmarkLargeAnswers shows as memory.
+// grows a buffer and copies that twice, which the load section of make bench shows as memory.
 func compact(valid []byte) string {
 	var text strings.Builder
 	text.Grow(len(valid))
