@@ -22,7 +22,7 @@ const (
 // assignNames gives every operation a unique name. Each party to a clash gets
 // a hash, so that the order of the document does not matter.
 func assignNames(operations []*operation, compounds ordered[compoundExtension]) error {
-	uses := map[string]int{}
+	uses := make(map[string]int, len(operations))
 	var chosen []string
 	for _, op := range operations {
 		if op.extension.Name != "" {

@@ -49,8 +49,11 @@ func isStandardMethod(key string) bool {
 // Operations lists the operations in document order, and says which it had to
 // leave out.
 func (d *Document) Operations() (operations []Operation, warnings []string) {
-	seen := map[[2]string]bool{}
-	for _, item := range slices.Concat(d.Root.Get("paths").Members(), d.Root.Get("x-ms-paths").Members()) {
+	items := slices.Concat(d.Root.Get("paths").Members(), d.Root.Get("x-ms-paths").Members())
+	// Few documents have more than two operations for each path.
+	operations = make([]Operation, 0, 2*len(items))
+	seen := make(map[[2]string]bool, 2*len(items))
+	for _, item := range items {
 		if strings.HasPrefix(item.Key, "x-") {
 			continue
 		}

@@ -25,8 +25,7 @@ func (d *Document) applyOverlays(r *reader, source catalog.Source) error {
 	if source.Earlier != nil {
 		d.Root.Get("paths").Delete(func(m tree.Member) bool { return !ownPaths[m.Key] })
 	}
-	d.Dropped = d.missing(before)
-	d.KeepRemoved(before)
+	d.Dropped = d.KeepRemoved(before)
 	d.keepChecks()
 	return nil
 }
@@ -37,22 +36,6 @@ func keysOf(object *tree.Node) map[string]bool {
 		keys[m.Key] = true
 	}
 	return keys
-}
-
-// missing returns the routes of those earlier operations that are gone.
-func (d *Document) missing(earlier []Operation) []string {
-	remaining, _ := d.Operations()
-	isLeft := map[string]bool{}
-	for _, op := range remaining {
-		isLeft[op.String()] = true
-	}
-	var routes []string
-	for _, op := range earlier {
-		if !isLeft[op.String()] {
-			routes = append(routes, op.String())
-		}
-	}
-	return routes
 }
 
 // overlay carries out an OpenAPI Overlay 1.0 or 1.1.

@@ -129,19 +129,20 @@ func (r *reader) parse(u *url.URL, in io.Reader, size int64) (file, error) {
 	if size > parse.MaxSize {
 		return file{}, errTooLarge
 	}
-	data := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 	text := transform.NewReader(bufio.NewReaderSize(in, 64<<10), unicode.BOMOverride(transform.Nop))
-	_, err := data.ReadFrom(io.LimitReader(text, parse.MaxSize+1))
-	if r.size += data.Len(); err != nil {
+	limited := &io.LimitedReader{R: text, N: parse.MaxSize + 1}
+	data, err := parse.Read(limited, int(max(size, 0)))
+	r.size += parse.MaxSize + 1 - int(limited.N)
+	if err != nil {
 		return file{}, cause(err)
 	}
-	if data.Len() > parse.MaxSize {
+	if limited.N == 0 {
 		return file{}, errTooLarge
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(data.Bytes()), []byte("<")) {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
 		return file{}, errors.New("not an OpenAPI document but HTML or XML: use the JSON or YAML behind the page")
 	}
-	node, json, err := parse.Tree(data.Bytes())
+	node, json, err := parse.Tree(data)
 	return file{url: u, node: node, text: json}, err
 }
 

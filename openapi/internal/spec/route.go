@@ -86,26 +86,47 @@ const removedRoutes = "x-removed-routes"
 // RemovedRoutes returns those that KeepRemoved has recorded, as "GET /pets/{id}".
 func (d *Document) RemovedRoutes() []string { return d.Root.Get(removedRoutes).Strings() }
 
-// KeepRemoved records the earlier operations that are gone, if a value in a
-// remaining path could lead to them.
-func (d *Document) KeepRemoved(earlier []Operation) {
+// KeepRemoved returns the routes of the earlier operations that are gone. It records
+// those to which a value in a remaining path could lead.
+func (d *Document) KeepRemoved(earlier []Operation) (gone []string) {
 	remaining, _ := d.Operations()
-	isLeft := map[string]bool{}
+	isLeft := make(map[string]bool, len(remaining))
 	var starts []string
 	for _, op := range remaining {
-		isLeft[op.String()] = true
-		start, _, hasVariable := strings.Cut(op.String(), "{")
-		if hasVariable {
+		route := op.String()
+		isLeft[route] = true
+		if start, _, hasVariable := strings.Cut(route, "{"); hasVariable {
 			starts = append(starts, start)
 		}
 	}
+	slices.Sort(starts)
 	removed := cmp.Or(d.Root.Get(removedRoutes), tree.NewArray())
 	for _, op := range earlier {
-		own, _, _ := strings.Cut(op.String(), "{")
-		leadsThere := func(start string) bool { return strings.HasPrefix(own+"/", start) || strings.HasPrefix(start, own) }
-		if !isLeft[op.String()] && slices.ContainsFunc(starts, leadsThere) {
-			removed.Append(tree.Text(op.String()))
+		route := op.String()
+		if isLeft[route] {
+			continue
+		}
+		gone = append(gone, route)
+		if leadsTo(route, starts) {
+			removed.Append(tree.Text(route))
 			d.Root.Set(removedRoutes, removed)
 		}
 	}
+	return gone
+}
+
+// leadsTo reports whether one of the sorted starts, each a route up to its first
+// variable, begins with this route's own start or is a beginning of it.
+func leadsTo(route string, starts []string) bool {
+	own, _, _ := strings.Cut(route, "{")
+	next, _ := slices.BinarySearch(starts, own)
+	if next < len(starts) && strings.HasPrefix(starts[next], own) {
+		return true
+	}
+	for end := range len(own) {
+		if _, found := slices.BinarySearch(starts, own[:end]); found {
+			return true
+		}
+	}
+	return false
 }
