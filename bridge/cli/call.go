@@ -92,7 +92,8 @@ func call(command *cobra.Command, b *bridge.Bridge, name string, arguments json.
 			return &mcp.ElicitResult{Action: "decline"}, nil
 		}
 	}
-	near, far := mcp.NewInMemoryTransports()
+	b.Server().AddReceivingMiddleware(server.OnePass)
+	near, far := newPipe()
 	serving, err := b.Server().Connect(ctx, far, nil)
 	if err != nil {
 		return err
