@@ -74,16 +74,18 @@ func describesFile(v gjson.Result) bool {
 
 // isFileObject reports an object that has a file's content and no foreign key.
 func isFileObject(v gjson.Result) bool {
-	if !v.IsObject() || !describesFile(v) {
+	if !v.IsObject() {
 		return false
 	}
+	hasContent := false
 	for key, value := range v.ForEach {
 		isFileKey := isSource(key.Str) || key.Str == "filename" || key.Str == "content_type"
 		if !isFileKey || value.Type == gjson.JSON {
 			return false
 		}
+		hasContent = hasContent || isSource(key.Str)
 	}
-	return true
+	return hasContent
 }
 
 // isNamedFile reports a value that is a file whatever its field's type.

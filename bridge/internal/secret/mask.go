@@ -63,7 +63,15 @@ func tokenEnd(json string) int {
 	if json[0] == '"' {
 		return tree.StringEnd(json, 0)
 	}
-	return max(1, len(json)-len(strings.TrimLeft(json, "0123456789+-.eE")))
+	end := 0
+	for end < len(json) && isInNumber(json[end]) {
+		end++
+	}
+	return max(1, end)
+}
+
+func isInNumber(c byte) bool {
+	return c >= '0' && c <= '9' || c == '+' || c == '-' || c == '.' || c == 'e' || c == 'E'
 }
 
 func (l List) maskToken(token string) string {
