@@ -30,6 +30,18 @@ func writeOverlay(t testing.TB, path string, actions []string) []string {
 	return []string{path}
 }
 
+func TestAKeyOutsideTheExtensionIsWarnedOf(t *testing.T) {
+	overlays := writeOverlay(t, filepath.Join(t.TempDir(), "overlay.yaml"), []string{
+		`{target: "$", update: {compounds: {}, x-mine: 1}}`,
+		`{target: "$.paths.*.get", update: {hide: true, summary: Fine}}`,
+		`{target: "$.paths.*.get.parameters[0]", update: {required: true}}`,
+	})
+	cat, err := openapi.Load(t.Context(), catalog.Source{Document: manyOperations(2), Overlays: overlays})
+	if err != nil || len(cat.Warnings) != 2 || !strings.Contains(cat.Warnings[1], `"hide" has no effect`) {
+		t.Errorf("got %v, %v", cat, err)
+	}
+}
+
 // An overlay must do the same whether or not its filters can be looked up in an index.
 func TestIndexedFiltersMatchWhatTheLibraryDoes(t *testing.T) {
 	actions := []string{

@@ -44,7 +44,8 @@ func (f Filter) Apply(c *Catalog) ([]*Tool, error) {
 		usable := true
 		for _, part := range t.Parts {
 			if !served[part.Tool] {
-				lost, usable = append(lost, part.Tool), usable && !part.Write && t.Script == ""
+				lost = append(lost, part.Tool)
+				usable = usable && !part.Write && t.Script == ""
 			}
 		}
 		if lost != nil && (!usable || len(lost) == len(t.Parts)) {

@@ -57,7 +57,11 @@ func (p *Plan) Describe(header http.Header, body *tree.Node) (Convention, error)
 	if c.Moves == nil {
 		return c, errors.New("no argument names a page")
 	}
-	c.First, _ = p.first(c.Moves)
+	first, isKnown := p.first(c.Moves)
+	c.First = first
+	if !isKnown && c.Moves.Kind == PageNumber {
+		c.First = 1 // Most APIs count pages so.
+	}
 	if c.Next.Meaning == Next || c.Moves.Counts() {
 		return c, nil
 	}

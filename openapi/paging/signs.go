@@ -77,7 +77,7 @@ func (all signs) flag() (more, stated bool) {
 
 // readSigns lists what an answer has beside its items, with x-mcp's choices first.
 func (p *Plan) readSigns(header http.Header, body *tree.Node, itemsPath tree.Path) signs {
-	found := fieldSigns(body, nil, itemsPath, "")
+	found := p.fieldSigns(body, nil, itemsPath, "")
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		folded := foldHeader(name)
 		if folded != "link" && folded != "contentrange" {
@@ -112,8 +112,19 @@ func (p *Plan) configuredSigns(header http.Header, body *tree.Node) signs {
 	return slices.DeleteFunc(found, func(s Sign) bool { return s.Meaning != Next && s.Value == nil })
 }
 
+// holdsCursor reports an object with a key that is named like the operation's cursor.
+func (p *Plan) holdsCursor(object *tree.Node) bool {
+	for _, parameter := range p.parameters {
+		isNamed := func(m tree.Member) bool { return fold(m.Key) == parameter.name }
+		if parameter.Kind == Cursor && slices.ContainsFunc(object.Members(), isNamed) {
+			return true
+		}
+	}
+	return false
+}
+
 // fieldSigns looks only into the objects that hold the items or describe the page.
-func fieldSigns(object *tree.Node, path, itemsPath tree.Path, prefix string) signs {
+func (p *Plan) fieldSigns(object *tree.Node, path, itemsPath tree.Path, prefix string) signs {
 	var found, deeper signs
 	for _, member := range object.Members() {
 		key := prefix + member.Key
@@ -127,11 +138,11 @@ func fieldSigns(object *tree.Node, path, itemsPath tree.Path, prefix string) sig
 		case len(s.Path) > maxDepth:
 		case s.name == "links" || s.name == "link":
 			deeper = append(deeper, listedLinks(s)...)
-			deeper = append(deeper, fieldSigns(member.Value, s.Path, itemsPath, "")...)
+			deeper = append(deeper, p.fieldSigns(member.Value, s.Path, itemsPath, "")...)
 		case s.name == "next" || s.name == "nextpage":
-			deeper = append(deeper, fieldSigns(member.Value, s.Path, itemsPath, "next ")...)
-		case holdsItems || envelopeNames[s.name] || containsAny(s.name, "paging", "pagina"):
-			deeper = append(deeper, fieldSigns(member.Value, s.Path, itemsPath, "")...)
+			deeper = append(deeper, p.fieldSigns(member.Value, s.Path, itemsPath, "next ")...)
+		case holdsItems || envelopeNames[s.name] || containsAny(s.name, "paging", "pagina") || p.holdsCursor(s.Value):
+			deeper = append(deeper, p.fieldSigns(member.Value, s.Path, itemsPath, "")...)
 		}
 	}
 	return append(found, deeper...)

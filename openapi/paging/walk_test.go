@@ -92,6 +92,9 @@ func TestCursors(t *testing.T) {
 			{body: `{"files":[],"nextPageToken":"c"}`, next: `{"pageToken":"c"}`},
 			{body: `{"files":[2],"nextSyncToken":"s"}`},
 		}},
+		"under a key of the API's own": {takes: list{"resume: type: string, description: Cursor for the next page"}, items: "[1,2]", pages: pages{
+			{body: `{"rows":[1],"state":{"resume":"a"}}`, next: `{"resume":"a"}`}, {body: `{"rows":[2],"state":{}}`},
+		}},
 		"Google, with nothing": {takes: list{"pageToken" + text}, items: "[]", pages: pages{{body: "{}"}}},
 		"AWS's Marker": {takes: list{"Marker" + text}, pages: pages{
 			{body: `{"Users":[1],"Marker":"a","IsTruncated":true}`, next: `{"Marker":"a"}`}, {body: `{"Users":[2],"Marker":"a","NextMarker":"b"}`, next: `{"Marker":"b"}`}, {body: `{"Users":[3],"Marker":"b"}`},

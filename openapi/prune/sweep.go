@@ -132,7 +132,7 @@ func (s *sweeper) followReference(reference *tree.Node) {
 		return
 	}
 	// The way to the target may lead through a reference in another entry.
-	for s.entryOf[target] != nil {
+	for pointer != "" && s.entryOf[target] != nil {
 		s.reach(s.entryOf[target])
 		pointer = pointer[:max(0, strings.LastIndex(pointer, "/"))]
 		target, _ = s.doc.Lookup(pointer)

@@ -28,6 +28,8 @@ type Document struct {
 	// Dropped lists the routes that the overlays have removed.
 	Dropped []string
 
+	// strays holds the warnings about keys that overlays have misplaced.
+	strays []string
 	// unreadable holds why an outside reference could not be followed.
 	unreadable map[string]error
 	anchors    func() map[string]*tree.Node

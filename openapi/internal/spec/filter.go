@@ -42,11 +42,21 @@ func asLookup(segment *query.Segment) *lookup {
 // addAlternatives reports whether each alternative asks for a value of the same field.
 func (l *lookup) addAlternatives(alternatives query.LogicalOr) bool {
 	for _, conditions := range alternatives {
-		if !slices.ContainsFunc(conditions, l.addCondition) {
+		if !l.addOneOf(conditions) {
 			return false
 		}
 	}
 	return true
+}
+
+// addOneOf adds the first condition that can be looked up, since all must hold.
+func (l *lookup) addOneOf(conditions query.LogicalAnd) bool {
+	for _, condition := range conditions {
+		if l.addCondition(condition) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *lookup) addCondition(condition query.BasicExpr) bool {

@@ -26,6 +26,7 @@ func (d *Document) applyOverlays(r *reader, source catalog.Source) error {
 		d.Root.Get("paths").Delete(func(m tree.Member) bool { return !ownPaths[m.Key] })
 	}
 	d.Dropped = d.KeepRemoved(before)
+	d.Warnings = append(d.Warnings, d.strays...)
 	d.keepChecks()
 	return nil
 }
@@ -118,6 +119,7 @@ func (s *selector) apply(action *tree.Node) error {
 	if update == nil {
 		return errors.New("it has no update, copy or remove")
 	}
+	s.doc.strays = append(s.doc.strays, s.doc.strayKeys(matches[0], update)...)
 	for _, m := range matches {
 		if err := s.update(m.node(), update); err != nil {
 			return err
@@ -128,7 +130,8 @@ func (s *selector) apply(action *tree.Node) error {
 }
 
 func (s *selector) update(target, update *tree.Node) error {
-	update, err := s.doc.clone(update), s.doc.overgrown()
+	update = s.doc.clone(update)
+	err := s.doc.overgrown()
 	switch kind := target.Kind(); {
 	case err != nil:
 		return err
