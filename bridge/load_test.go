@@ -16,6 +16,7 @@ import (
 	"github.com/logosmcp/logos-mcp/bridge"
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/transport"
+	"github.com/logosmcp/logos-mcp/openapi/mock/mocktest"
 )
 
 const depotDocument = `
@@ -227,5 +228,19 @@ func TestAScriptsCallsAreHeldToTheRate(t *testing.T) {
 	result := b.Call(t.Context(), "call_read", []byte(`{"script": "for (let i = 0; i < 5; i++) await call('stock')"}`))
 	if !strings.Contains(result.Text, "requests to 3 in 1h") || api.served != 3 {
 		t.Errorf("after %d requests, the result is %q", api.served, result.Text)
+	}
+}
+
+func TestRetriesAreHeldToTheRate(t *testing.T) {
+	api := mocktest.New(t, compile(t, depotDocument))
+	api.On("stock", mocktest.Fault(http.StatusServiceUnavailable, "busy"))
+	rate := bridge.Rate{Requests: 2, Per: time.Hour}
+	b, err := bridge.New(compile(t, depotDocument), bridge.Options{BaseURL: api.URL(), HTTPClient: api.Client(), Rate: rate})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := b.Call(t.Context(), "stock", nil)
+	if !strings.HasPrefix(result.Text, "HTTP 503") || len(api.Requests()) != 2 {
+		t.Errorf("after %d requests, the result is %q", len(api.Requests()), result.Text)
 	}
 }

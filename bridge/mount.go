@@ -54,7 +54,13 @@ func NewMounted(mounts []Mount, options Options) (*Bridge, error) {
 	for _, failure := range failures {
 		b.options.Logger.Error("a mount is left out", "error", b.options.Hints.Explain(failure))
 	}
-	return b.start(apis)
+	started, err := b.start(apis)
+	if err != nil {
+		for _, a := range apis {
+			err = errors.Join(err, a.audit.Close())
+		}
+	}
+	return started, err
 }
 
 func checkMounts(mounts []Mount, server Options) error {
@@ -104,7 +110,10 @@ func (a *api) open(union *mount.Union) error {
 			return err
 		}
 	}
-	return union.Add(a.Name, mounted)
+	if err := union.Add(a.Name, mounted); err != nil {
+		return errors.Join(err, a.audit.Close())
+	}
+	return nil
 }
 
 // addMountedToolsets applies each mount's filter to its own names, and then the

@@ -53,7 +53,7 @@ type Options struct {
 	Confirm Confirm
 	// ApprovalKey signs approvals. Replicas must share it; the default is random.
 	ApprovalKey string
-	// Audit is a file to which each request is appended.
+	// Audit is a file that records each request, with its retries and polls as one.
 	Audit string
 
 	// OneShot says that the program ends after one call. An answer that cannot be

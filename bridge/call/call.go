@@ -1,6 +1,6 @@
 // Package call holds the values that pass through the bridge's one pipeline: a
-// Call goes in, and an Answer or an Error comes out. Every stage and handler
-// knows these and nothing of the others.
+// Call goes in, and an Answer or an Error comes out. Stages and handlers
+// pass each other nothing else.
 package call
 
 import (

@@ -26,6 +26,8 @@ type Caller struct {
 	Progress func(message string)
 	Approver Approver
 
+	// maxTimeout, if set, shortens whichever time-out applies, and never lengthens one.
+	maxTimeout time.Duration
 	*vault
 }
 
@@ -70,9 +72,7 @@ func NewCaller(name string, limits Limits, secrets secret.List) *Caller {
 // Within returns the same caller, held also to those of the limits that are set.
 func (c *Caller) Within(limits Limits) *Caller {
 	narrowed := *c
-	if limits.Timeout != 0 {
-		narrowed.Limits.Timeout = min(limits.Timeout, cmp.Or(c.Limits.Timeout, DefaultTimeout))
-	}
+	narrowed.maxTimeout = limits.Timeout
 	tighten(&narrowed.Limits.StreamTimeout, limits.StreamTimeout)
 	tighten(&narrowed.Limits.StreamIdle, limits.StreamIdle)
 	tighten(&narrowed.Limits.MaxChars, limits.MaxChars)
@@ -81,6 +81,13 @@ func (c *Caller) Within(limits Limits) *Caller {
 	// A stream's text may otherwise be exempt from MaxChars.
 	tighten(&narrowed.Limits.StreamMaxBytes, limits.MaxChars)
 	return &narrowed
+}
+
+// Timeout returns the wait for the answer of a tool whose own time-out, if any, is given.
+func (c *Caller) Timeout(own time.Duration) time.Duration {
+	timeout := cmp.Or(c.Limits.Timeout, own, DefaultTimeout)
+	tighten(&timeout, c.maxTimeout)
+	return timeout
 }
 
 func tighten[T int | time.Duration](limit *T, other T) {

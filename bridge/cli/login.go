@@ -1,18 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/bridge/internal/oauth"
 	"github.com/logosmcp/logos-mcp/bridge/internal/upstream"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -66,7 +65,7 @@ func (c config) login(ctx context.Context, api apiConfig, f loginFlags, out io.W
 	if err != nil {
 		return err
 	}
-	address, err := client.Server("")
+	base, err := client.Server("")
 	if err != nil {
 		return err
 	}
@@ -79,7 +78,7 @@ func (c config) login(ctx context.Context, api apiConfig, f loginFlags, out io.W
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Logged in to %s. The tokens are in %s.\n", oauth.OriginKey(address), store.Path())
+	fmt.Fprintf(out, "Logged in to %s. The tokens are in %s.\n", address.Origin(base), store.Path())
 	if !renews {
 		fmt.Fprintln(out, "The server gave no refresh token, so the login ends when its token does. Some give one for --oauth-scope offline_access.")
 	}
@@ -143,52 +142,4 @@ func (c config) loginArguments() []string {
 		}
 	}
 	return words
-}
-
-func logoutCommand(p *parser) *cobra.Command {
-	return &cobra.Command{
-		Use: "logout [MOUNT]", Short: "Remove the API's stored logins",
-		Long: "Remove the API's tokens from this machine: those of --oauth-client-id, or else all.\n" +
-			"The authorization server is not told.",
-		Args: cobra.MaximumNArgs(1),
-		RunE: p.runOnOne(func(c config, command *cobra.Command) error {
-			return c.logout(command.Context(), c.api, command.OutOrStdout())
-		}),
-	}
-}
-
-func (c config) logout(ctx context.Context, api apiConfig, out io.Writer) error {
-	origin, err := c.originOf(ctx, api)
-	if err != nil {
-		return err
-	}
-	settings := api.credentials.oauth
-	client := oauth.Config{ClientID: settings.clientID, TokenURL: settings.tokenURL, Store: settings.store()}
-	removed, err := oauth.Logout(ctx, client, origin)
-	if err != nil {
-		return err
-	}
-	if removed == 0 {
-		fmt.Fprintf(out, "There was no login to %s.\n", origin)
-		return nil
-	}
-	fmt.Fprintf(out, "Logged out of %s.\n", origin)
-	return nil
-}
-
-// originOf reads the document only if there is no base URL.
-func (c config) originOf(ctx context.Context, api apiConfig) (string, error) {
-	cat := &catalog.Catalog{}
-	if api.baseURL == "" {
-		var err error
-		cat, _, err = c.loadAPI(ctx, api)
-		if err != nil {
-			return "", err
-		}
-	}
-	address, err := url.Parse(strings.TrimSpace(cmp.Or(api.baseURL, cat.Server)))
-	if err != nil || address.Host == "" {
-		return "", catalog.SetBaseURL.Errorf("it is not known where the API is")
-	}
-	return oauth.OriginKey(address), nil
 }

@@ -40,10 +40,12 @@ func Caller(extra *mcp.RequestExtra) string {
 
 // A gate authenticates callers.
 type gate struct {
-	open     bool
-	digest   []byte // of the shared token: digests compare in the same time whatever the lengths
-	issuer   string
-	verifier *oidc.IDTokenVerifier // nil without an issuer
+	open   bool
+	digest []byte // of the shared token: digests compare in the same time whatever the lengths
+	issuer string
+	// keys and verifier are nil without an issuer.
+	keys     *keySet
+	verifier *oidc.IDTokenVerifier
 	// writeScope is empty if every caller may write.
 	writeScope string
 	site       *site
@@ -73,25 +75,25 @@ func newGate(ctx context.Context, o HTTPOptions, site *site) (*gate, error) {
 	if o.Issuer == "" {
 		return g, nil
 	}
-	var err error
-	g.verifier, err = newVerifier(ctx, o)
-	return g, err
+	return g, g.trustIssuer(ctx, o)
 }
 
-func newVerifier(ctx context.Context, o HTTPOptions) (*oidc.IDTokenVerifier, error) {
+func (g *gate) trustIssuer(ctx context.Context, o HTTPOptions) error {
 	if !isSafeURL(o.Issuer) {
-		return nil, fmt.Errorf("the OIDC issuer %q must be an https URL, or on loopback", o.Issuer)
+		return fmt.Errorf("the OIDC issuer %q must be an https URL, or on loopback", o.Issuer)
 	}
 	keysURL, err := discoverKeys(ctx, o.Issuer)
 	if err != nil {
-		return nil, fmt.Errorf("discovering the OIDC issuer %s: %w", o.Issuer, err)
+		return fmt.Errorf("discovering the OIDC issuer %s: %w", o.Issuer, err)
 	}
 	fetch := func(ctx context.Context) ([]byte, error) { return askIssuer(ctx, keysURL) }
 	config := &oidc.Config{ClientID: o.Audience}
 	for _, algorithm := range signingAlgorithms {
 		config.SupportedSigningAlgs = append(config.SupportedSigningAlgs, string(algorithm))
 	}
-	return oidc.NewVerifier(o.Issuer, &keySet{fetch: fetch, log: o.Logger}, config), nil
+	g.keys = &keySet{fetch: fetch, log: o.Logger}
+	g.verifier = oidc.NewVerifier(o.Issuer, g.keys, config)
+	return nil
 }
 
 func digest(token string) []byte {
@@ -131,6 +133,10 @@ func (g *gate) challenge(r *http.Request) string {
 // verify tells the log why a token is refused, and the caller no more than that it is.
 func (g *gate) verify(ctx context.Context, token string, r *http.Request) (*auth.TokenInfo, error) {
 	caller, err := g.identify(ctx, token)
+	// A 401 would make a client throw away a login that may be good.
+	if err != nil && g.keys != nil && g.keys.isUnavailable() {
+		return nil, errNoKeys
+	}
 	if err != nil {
 		g.log.Warn("request refused", "status", http.StatusUnauthorized, "reason", err, "remote", r.RemoteAddr)
 		return nil, auth.ErrInvalidToken

@@ -8,32 +8,33 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
+
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 )
 
 // These bound one request to the issuer.
 const (
 	issuerTimeout   = 10 * time.Second
 	maxIssuerAnswer = 1 << 20
+	maxRedirects    = 10
 )
 
 // isSafeURL reports whether nobody between here and the address can alter its answers.
-func isSafeURL(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "https" || isLoopback(u.Hostname()))
+func isSafeURL(location string) bool {
+	u, err := url.Parse(location)
+	return err == nil && (u.Scheme == "https" || address.IsLoopback(u.Hostname()))
 }
 
 // discoverKeys returns the URL of an issuer's signing keys.
 func discoverKeys(ctx context.Context, issuer string) (string, error) {
 	var problems []error
-	for _, address := range metadataURLs(issuer) {
-		keysURL, err := readMetadata(ctx, address, issuer)
+	for _, location := range address.OfMetadata(issuer) {
+		keysURL, err := readMetadata(ctx, location, issuer)
 		if err == nil {
 			return keysURL, nil
 		}
-		problems = append(problems, fmt.Errorf("%s: %w", address, err))
+		problems = append(problems, fmt.Errorf("%s: %w", location, err))
 		_, isUnreachable := errors.AsType[*url.Error](err)
 		if isUnreachable {
 			break
@@ -42,24 +43,12 @@ func discoverKeys(ctx context.Context, issuer string) (string, error) {
 	return "", errors.Join(problems...)
 }
 
-// metadataURLs lists where an issuer may describe itself. OpenID Connect puts the
-// well-known part after the issuer's path, RFC 8414 puts it before, and servers mix the two.
-func metadataURLs(issuer string) []string {
-	const openID, oauth = "/.well-known/openid-configuration", "/.well-known/oauth-authorization-server"
-	u, err := url.Parse(issuer)
-	if err != nil {
-		return nil
-	}
-	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
-	return slices.Compact([]string{origin + path + openID, origin + openID + path, origin + oauth + path, origin + path + oauth})
-}
-
-func readMetadata(ctx context.Context, address, issuer string) (keysURL string, err error) {
+func readMetadata(ctx context.Context, location, issuer string) (keysURL string, err error) {
 	var metadata struct {
 		Issuer  string `json:"issuer"`
 		KeysURL string `json:"jwks_uri"`
 	}
-	body, err := askIssuer(ctx, address)
+	body, err := askIssuer(ctx, location)
 	if err != nil {
 		return "", err
 	}
@@ -77,14 +66,25 @@ func readMetadata(ctx context.Context, address, issuer string) (keysURL string, 
 	return metadata.KeysURL, nil
 }
 
-func askIssuer(ctx context.Context, address string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+// staySafe checks each step of a redirect, since one in clear could choose the next.
+func staySafe(next *http.Request, via []*http.Request) error {
+	if len(via) >= maxRedirects {
+		return errors.New("it redirects too often")
+	}
+	if !isSafeURL(next.URL.String()) {
+		return errors.New("it redirects to an address without https")
+	}
+	return nil
+}
+
+func askIssuer(ctx context.Context, location string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
 	if err != nil {
 		return nil, err
 	}
 	// A cache on the way could keep a withdrawn key alive.
 	request.Header.Set("Cache-Control", "no-cache")
-	client := http.Client{Timeout: issuerTimeout}
+	client := http.Client{Timeout: issuerTimeout, CheckRedirect: staySafe}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
@@ -92,9 +92,6 @@ func askIssuer(ctx context.Context, address string) ([]byte, error) {
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("HTTP %d", response.StatusCode)
-	}
-	if !isSafeURL(response.Request.URL.String()) {
-		return nil, errors.New("it redirects to an address without https")
 	}
 	return io.ReadAll(io.LimitReader(response.Body, maxIssuerAnswer))
 }

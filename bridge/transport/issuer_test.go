@@ -48,3 +48,10 @@ func TestUnfitMetadata(t *testing.T) {
 		contains(t, discoverAt(t, "", "/.well-known/oauth-authorization-server", metadata), want)
 	}
 }
+
+func TestNoStepOfARedirectIsInClear(t *testing.T) {
+	next := httptest.NewRequest(http.MethodGet, "http://keys.example/", nil)
+	if staySafe(next, nil) == nil {
+		t.Error("a redirect to plain HTTP is followed")
+	}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// keysLifetime is how long a withdrawn key may go on working.
+	// keysLifetime is how long a withdrawn key goes on working while the issuer is up.
 	keysLifetime = 5 * time.Minute
 	// keysGrace is how long the last keys serve while the issuer cannot be reached.
 	keysGrace = time.Hour
@@ -26,6 +26,8 @@ var signingAlgorithms = []jose.SignatureAlgorithm{
 	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512,
 	jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
 }
+
+var errNoKeys = errors.New("the issuer's keys cannot be fetched")
 
 // A keySet holds an issuer's signing keys. The one in go-oidc never drops a key
 // while tokens verify, and fetches again for each token that does not.
@@ -61,9 +63,16 @@ func (s *keySet) VerifySignature(ctx context.Context, token string) ([]byte, err
 		return nil, ctx.Err()
 	}
 	if age > keysGrace {
-		return nil, errors.New("the issuer's keys cannot be fetched")
+		return nil, errNoKeys
 	}
 	return verifyWith(keys, signed)
+}
+
+// isUnavailable reports that no token can be checked now, however good it is.
+func (s *keySet) isUnavailable() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.isFailing && time.Since(s.fetched) > keysGrace
 }
 
 func (s *keySet) current() (keys []jose.JSONWebKey, age time.Duration) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -105,5 +106,18 @@ func TestTheLastKeysOutlastAShortOutage(t *testing.T) {
 		k.isDown = false
 		time.Sleep(fetchPause)
 		k.expect("old", true)
+	})
+}
+
+func TestAnOutageDoesNotCallATokenInvalid(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := newKeyring(t)
+		k.isDown = true
+		config := &oidc.Config{SkipClientIDCheck: true, SkipIssuerCheck: true, SkipExpiryCheck: true, SupportedSigningAlgs: []string{oidc.ES256}}
+		g := &gate{keys: k.keySet, verifier: oidc.NewVerifier("", k.keySet, config), log: k.log}
+		token := oidctest.SignIDToken(k.private["old"], "old", oidc.ES256, `{"sub":"ann"}`)
+		if _, err := g.verify(t.Context(), token, &http.Request{}); !errors.Is(err, errNoKeys) {
+			t.Errorf("got %v", err)
+		}
 	})
 }

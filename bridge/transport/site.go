@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -34,7 +35,7 @@ func newSite(o HTTPOptions) (*site, error) {
 		if err != nil || u.Scheme == "" || u.Host == "" || len(u.Path) > 1 || strings.Contains(origin, "*") {
 			return nil, catalog.SetAllowOrigins.Errorf("the allowed origin %q is not a scheme and a host, such as https://app.example.com", origin)
 		}
-		s.origins[originOf(u)] = true
+		s.origins[address.Origin(u)] = true
 	}
 	if o.PublicURL != "" {
 		u, err := url.Parse(o.PublicURL)
@@ -44,7 +45,9 @@ func newSite(o HTTPOptions) (*site, error) {
 		if len(u.Path) <= 1 {
 			u.Path = "/mcp"
 		}
-		s.public, s.hosts[hostname(u.Host)], s.origins[originOf(u)] = u, true, true
+		s.public = u
+		s.hosts[hostname(u.Host)] = true
+		s.origins[address.Origin(u)] = true
 	}
 	return s, nil
 }
@@ -98,7 +101,7 @@ func (s *site) check(r *http.Request) error {
 		return nil
 	}
 	u, err := url.Parse(origin)
-	if err == nil && (s.origins[originOf(u)] || strings.EqualFold(u.Host, r.Host)) {
+	if err == nil && (s.origins[address.Origin(u)] || strings.EqualFold(u.Host, r.Host)) {
 		return nil
 	}
 	return catalog.SetAllowOrigins.Errorf("the Origin %.200q is not allowed", origin)
@@ -106,21 +109,4 @@ func (s *site) check(r *http.Request) error {
 
 func hostname(hostport string) string {
 	return strings.ToLower((&url.URL{Host: hostport}).Hostname())
-}
-
-// originOf writes an origin as browsers do.
-func originOf(u *url.URL) string {
-	host := strings.ToLower(u.Host)
-	switch u.Scheme {
-	case "http":
-		host = strings.TrimSuffix(host, ":80")
-	case "https":
-		host = strings.TrimSuffix(host, ":443")
-	}
-	return catalog.Origin(&url.URL{Scheme: u.Scheme, Host: host})
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }

@@ -34,6 +34,8 @@ func (r *run) refusal(req request) error {
 		return call.Invalid.Errorf("it is not among this script's tools, so nothing was sent")
 	case !req.isWrite():
 		return nil
+	case !isNamed && r.writes:
+		return call.Invalid.Errorf("it writes, so nothing was sent; add %q to tools", req.Name)
 	case !isNamed:
 		return call.Invalid.Errorf("it writes, so nothing was sent; use call_write, with %q in tools", req.Name)
 	}

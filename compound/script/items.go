@@ -32,7 +32,7 @@ func (w *walks) take(id int) *walk {
 	return found
 }
 
-func (w *walks) keep(id int, unfinished *walk) {
+func (w *walks) putBack(id int, unfinished *walk) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.open == nil {
@@ -64,7 +64,7 @@ func (r *run) nextPage(ctx context.Context, c *call.Call, id int) (*call.Answer,
 	}
 	if next != nil {
 		w.next = next
-		r.walks.keep(id, w)
+		r.walks.putBack(id, w)
 	}
 	c.View.Fields = w.fields
 	return &call.Answer{Form: call.JSON, Body: items.String(), Next: next, Notes: answer.Notes}, nil

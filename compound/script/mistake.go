@@ -20,8 +20,7 @@ const (
 
 // mistake words what a script has thrown.
 func (r *run) mistake(thrown sandbox.Message) error {
-	// With no memory left to make an error, the engine throws null.
-	if thrown.Name == "" && thrown.Text == "null" || strings.HasSuffix(thrown.Text, "out of memory") {
+	if isOutOfMemory(thrown) {
 		return fmt.Errorf("the script was stopped at its limit of %d MB of memory; keep less of each answer", sandbox.MaxMemory>>20)
 	}
 	where := "the script failed"
@@ -32,6 +31,15 @@ func (r *run) mistake(thrown sandbox.Message) error {
 		where += ": " + thrown.Name
 	}
 	return call.Advise(errors.New(where+": "+thrown.Text), r.adviceFor(thrown))
+}
+
+// isOutOfMemory tells the engine's own error from an API's that has the same words.
+// With no memory left to make an error, the engine throws null.
+func isOutOfMemory(thrown sandbox.Message) bool {
+	if thrown.Name == "" {
+		return thrown.Text == "null"
+	}
+	return thrown.Name == "InternalError" && strings.HasSuffix(thrown.Text, "out of memory")
 }
 
 func (r *run) adviceFor(thrown sandbox.Message) string {

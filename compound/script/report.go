@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +29,9 @@ const (
 type report struct {
 	mu                    sync.Mutex
 	made, failed, unknown []write
-	remarks, log          []string
+	// sawServerError says that a write failed inside the API, perhaps half done.
+	sawServerError bool
+	remarks, log   []string
 	// unpaged holds the tools whose last call had more pages.
 	unpaged map[string]bool
 	// last is the latest answer, and lastTool the tool that gave it.
@@ -59,7 +62,9 @@ func (r *report) addWrite(req request, err error) {
 	}
 	message, _, _ := strings.Cut(strings.Replace(err.Error(), ":\n- ", ": ", 1), "\n")
 	w.reason = clip.Text(message, maxReason)
-	if call.Classify(err).MayBeDone {
+	failure := call.Classify(err)
+	r.sawServerError = r.sawServerError || failure.Status >= http.StatusInternalServerError
+	if failure.MayBeDone {
 		r.unknown = append(r.unknown, w)
 	} else {
 		r.failed = append(r.failed, w)
@@ -121,13 +126,15 @@ func (r *report) notes(scriptFailed bool) []call.Note {
 
 // explain keeps a model from running a script again whose writes stand.
 func (r *report) explain(err error, mayWrite bool) error {
-	if r.made == nil && r.unknown == nil && mayWrite {
+	switch {
+	case r.made != nil || r.unknown != nil:
+		return call.Advise(err, "The writes below are not undone, so do not run the same script again.")
+	case r.sawServerError:
+		return call.Advise(err, "No write succeeded, but one failed inside the API, so check before repeating it.")
+	case mayWrite:
 		return call.Advise(err, "No write was made.")
 	}
-	if r.made == nil && r.unknown == nil {
-		return err
-	}
-	return call.Advise(err, "The writes below are not undone, so do not run the same script again.")
+	return err
 }
 
 func counts(writes []write) string {

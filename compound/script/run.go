@@ -23,7 +23,7 @@ type run struct {
 	process *sandbox.Process
 
 	calls, writesAsked int
-	// ended keeps the calls that still wait from being sent.
+	// ended keeps the calls that no worker has begun from being sent.
 	ended  atomic.Bool
 	report report
 	walks  walks
@@ -123,7 +123,7 @@ func (r *run) work(ctx, reading context.Context, queue <-chan request) {
 	}
 }
 
-// reply keeps an answer in the bridge's memory only until the script has it.
+// reply counts an answer against the bridge's budget only until the script has it.
 func (r *run) reply(ctx context.Context, req request) {
 	ctx, release := r.Scope(ctx)
 	defer release()

@@ -3,7 +3,6 @@
 package script
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,7 +30,7 @@ type Slots chan struct{}
 // NewSlots returns slots that are all free.
 func NewSlots() Slots { return make(Slots, scriptsAtOnce) }
 
-// A Runner runs scripts against one API.
+// A Runner runs scripts against the tools of one server.
 type Runner struct {
 	// Enter is the pipeline's door, which every call of a script goes through.
 	Enter call.Handler
@@ -83,7 +82,7 @@ func (r Runner) Run(ctx context.Context, c *call.Call, script Script) (*call.Ans
 	if err != nil {
 		return nil, call.Advise(err, "The script was not run.")
 	}
-	if err := r.Slots.take(ctx, cmp.Or(c.Caller.Limits.Timeout, call.DefaultTimeout)); err != nil {
+	if err := r.Slots.take(ctx, c.Caller.Timeout(0)); err != nil {
 		return nil, err
 	}
 	defer r.Slots.release()

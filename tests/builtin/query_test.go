@@ -86,7 +86,7 @@ func TestQueryFollowsAJob(t *testing.T) {
 		"done": {answers(200, running).Times(3).Then(answers(200, `{"id":"iq-0a1b2c3d","status":"done","markdown":"Full.","agent_type":"system_ops"}`)),
 			"Full.|agent_type: system_ops\njob_id: iq-0a1b2c3d", false},
 		"busy for a moment": {answers(503, "").Then(answers(200, `{"status":"done","markdown":"Full."}`)), "Full.", false},
-		"done with no text": {answers(200, `{"status":"done","answer":"moved"}`), `{"status":"done","answer":"moved"}`, false},
+		"done with no text": {answers(200, `{"status":"done","answer":"moved"}`), `{"status":"done","answer":"moved"}|The job's status is "done" and it has no "markdown", so this is its record and no result.`, false},
 		"failed":            {answers(200, `{"id":"iq-0a1b2c3d","status":"error","error":"model down"}`), "Error: the job failed: model down|job_id: iq-0a1b2c3d", true},
 		"slow": {answers(200, running),
 			"Timeout: the job did not finish within 2m0s\nThe job is still running; fetch it with query_result {\"query_id\":\"iq-0a1b2c3d\"}.", true},

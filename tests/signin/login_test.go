@@ -95,6 +95,13 @@ func TestDiscoveryAndParameters(t *testing.T) {
 	}
 }
 
+func TestAnIssuerWithOnlyRFC8414Metadata(t *testing.T) {
+	u := newUser(t, "{type: http, scheme: bearer}", issuer.Options{})
+	u.flags = append(u.flags, "--oauth-issuer", u.issuer.URL+"/plain")
+	u.login(0)
+	u.run(0, "call", "read")
+}
+
 func TestEndpointsFromFlags(t *testing.T) {
 	u := newUser(t, "{type: apiKey, in: header, name: Authorization}", issuer.Options{ClientSecret: "client-secret", SecretInForm: true})
 	mentions(t, u.login(2), "--oauth-token-url")

@@ -56,7 +56,7 @@ func (s *soak) script(session *mcp.ClientSession, id string, n int64) string {
 		return "runaway stopped"
 	case result.IsError && failures.MatchString(texts[0]):
 		return "script failed"
-	case !isRunaway && texts[0] == item(id, "[masked]") && strings.HasPrefix(texts[1], "Writes made: 1 of "+write+"."):
+	case !isRunaway && texts[0] == item(id, "[masked]") && strings.Contains(texts[1], "Writes made: 1 of "+write+"."):
 		return "script whole"
 	}
 	s.t.Errorf("script %s: %s gave %.300q", id, source, texts)

@@ -49,7 +49,10 @@ func TestARunningJobIsNeverReportedAsDone(t *testing.T) {
 	bothWrong.says = list{"not followed as a job; the work may not be done yet"}
 	once := polled("id", "state", reply(201, jsonType, `{"id":7,"state":"busy","once":"x"}`), reply(200, jsonType, `{"id":7,"state":"done"}`))
 	once.requests, once.says = 2, list{`The first answer also had: {"once":"x"}`}
-	play(t, map[string]scene{"shown once": once, "right": right, "wrong id": wrongID, "wrong state": wrongState, "both wrong": bothWrong})
+	unlisted := polled("id", "state", reply(201, jsonType, `{"id":7,"state":"busy"}`), reply(200, jsonType, `{"id":7,"state":"queued"}`))
+	unlisted.op = strings.Replace(unlisted.op, "running:", "text: report, running:", 1)
+	unlisted.requests, unlisted.says = 2, list{`status is "queued" and it has no "report"`}
+	play(t, map[string]scene{"unlisted state": unlisted, "shown once": once, "right": right, "wrong id": wrongID, "wrong state": wrongState, "both wrong": bothWrong})
 }
 
 func TestAMisspeltPathIsAnErrorAtLoad(t *testing.T) {

@@ -193,10 +193,15 @@ func TestAScriptMakesOnlyTheWritesThatItNames(t *testing.T) {
 	says(t, s.read(`await call("get", {id: 1})`), true, `no tool "get"`)
 	says(t, s.callTool("call_read", `{"script":"1","tools":["edit"]}`), true, "takes no tools")
 	says(t, s.callTool("call_write", `{"script":`+tree.Quote(edit)+`}`), true, `"edit" in tools`)
-	says(t, s.write(`await call("purge")`, "edit"), true, `"purge" in tools`, "No write was made")
+	says(t, s.write(`await call("purge")`, "edit"), true, `add "purge" to tools`, "No write was made")
 	says(t, s.write(edit, "edti"), true, "did you mean", "was not run")
 	says(t, s.write(edit, "edit", "purge"), true, "must approve each call of purge", "call it directly")
 	equal(t, "sent", s.sent(), "")
+}
+
+func TestAServerErrorIsNeitherTheScriptsLimitNorProofOfNoWrite(t *testing.T) {
+	s := startTracker(t, bridge.Options{}, reply(500, "text/plain", "CUDA out of memory"))
+	says(t, s.write(`await call("edit", {id: 1})`, "edit"), true, "the script failed at line 1", "check before repeating it")
 }
 
 func TestAScriptNeverDropsAWritesFilter(t *testing.T) {

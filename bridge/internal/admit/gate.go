@@ -31,6 +31,8 @@ type Gate struct {
 	sending int
 	// inFlight is what calls have reserved, and kept is what outlives its call.
 	inFlight, kept int
+	// inModest is the part of inFlight that modest answers hold.
+	inModest int
 	// overdrawn is the call that has passed the budget, if any.
 	overdrawn *holder
 	// forPlace and forRoom hold waiters, oldest first.
@@ -68,8 +70,10 @@ func (g *Gate) Load() Load {
 	}
 }
 
-// Keep counts bytes that outlive their call, and gives them back if the number is
-// negative. It never waits, since they are in memory already.
+// Free gives back bytes that were kept.
+func (g *Gate) Free(bytes int) { g.Keep(-bytes) }
+
+// Keep counts bytes that outlive their call. It never waits, since they are in memory already.
 func (g *Gate) Keep(bytes int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -109,6 +113,11 @@ func (g *Gate) dispatch() {
 }
 
 func (g *Gate) fits(bytes int) bool { return g.inFlight+g.kept+bytes <= g.config.Bytes }
+
+// hasModestRoom is false while unread output fills the budget, as overdraw is.
+func (g *Gate) hasModestRoom(bytes int) bool {
+	return g.inModest+bytes <= g.config.Bytes/3 && g.kept < g.config.Bytes
+}
 
 // grantRoom goes in order, so that small answers cannot starve a large one.
 func (g *Gate) grantRoom() {

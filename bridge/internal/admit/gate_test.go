@@ -39,9 +39,9 @@ func TestCompetingCallsFinishWithinTheLimits(t *testing.T) {
 	const budget, largestCall = 8 * mib, 3 * 6 * mib
 	for _, places := range []int{1, 2, 5, 256} {
 		synctest.Test(t, func(t *testing.T) {
-			g := NewGate(Config{Requests: places, Bytes: budget})
+			g := NewGate(Config{Requests: places, Bytes: budget, Rate: Rate{Requests: 20, Per: 100 * time.Millisecond}})
 			checkLoad := func() {
-				if load := g.Load(); load.Requests > places || load.Bytes > budget+largestCall {
+				if load := g.Load(); load.Requests > places || load.Bytes > budget+budget/3+largestCall {
 					t.Errorf("with %d places, the load is %+v", places, load)
 				}
 			}
@@ -136,7 +136,7 @@ func TestEachCallerHasItsOwnRate(t *testing.T) {
 		defer cancel()
 		for range 3 {
 			go func() {
-				if _, err := g.Admit(waiting, callBy("ann")); err == nil || call.Classify(err).Kind != call.Busy {
+				if _, err := g.Admit(waiting, callBy("ann")); err == nil || !call.Classify(err).Unsent {
 					t.Errorf("a cancelled wait gives %v", err)
 				}
 			}()
@@ -145,6 +145,49 @@ func TestEachCallerHasItsOwnRate(t *testing.T) {
 		_, err := g.Admit(ctx, callBy("ann"))
 		if failure := call.Classify(err); failure.Kind != call.RateLimited || !strings.Contains(failure.Advice, "in 40s") {
 			t.Errorf("a request that is too far ahead gives %+v", failure)
+		}
+		cancel()
+		synctest.Wait()
+		if got := waited("ann"); got != 10*time.Second {
+			t.Errorf("after three cancelled calls, the next waits %s", got)
+		}
+	})
+}
+
+func TestCallsThatWereHeldUpLeaveAtTheRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewGate(Config{Requests: 1, Rate: Rate{Requests: 1, Per: time.Second}})
+		ctx, release := g.Open(t.Context())
+		defer release()
+		slow, _ := g.Admit(ctx, callBy("ann"))
+		var calls sync.WaitGroup
+		for range 5 {
+			calls.Go(func() { _ = fetch(ctx, g, callBy("ann"), 0, nil) })
+		}
+		time.Sleep(10 * time.Second)
+		freed := time.Now()
+		slow.End(0)
+		calls.Wait()
+		if took := time.Since(freed); took != 4*time.Second {
+			t.Errorf("five calls left within %s", took)
+		}
+	})
+}
+
+func TestAModestAnswerPassesSlowLargeOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewGate(Config{Requests: 100, Bytes: 96 * mib})
+		for range 6 {
+			ctx, release := g.Open(t.Context())
+			defer release()
+			dripping, _ := g.Admit(ctx, callBy(""))
+			go func() { _ = dripping.Reserve(ctx, 30*mib) }()
+		}
+		synctest.Wait()
+		ctx, release := g.Open(t.Context())
+		defer release()
+		if err := fetch(ctx, g, callBy(""), modest, func() {}); err != nil || g.Load().ForRoom != 2 {
+			t.Errorf("got %v, under the load %+v", err, g.Load())
 		}
 	})
 }
@@ -163,8 +206,8 @@ func TestAPollOutwaitsTheRate(t *testing.T) {
 			}
 		}
 		_, err := g.Admit(ctx, job.Child(call.AsPoll, "poll", nil))
-		if failure := call.Classify(err); failure.Kind != call.Busy || failure.Unsent || failure.Advice != "" {
-			t.Errorf("a poll that outlasts its job gives %+v", failure)
+		if failure := call.Classify(err); failure.Kind != call.RateLimited || failure.Unsent || !strings.Contains(failure.Advice, "polled for 1m0s") {
+			t.Errorf("a poll that would outlast its job gives %+v", failure)
 		}
 	})
 }
@@ -174,7 +217,7 @@ func TestCallersStateIsBounded(t *testing.T) {
 		b := &buckets{rate: Rate{Requests: 1, Per: time.Hour}}
 		admitted := 0
 		for i := range maxBuckets + 50 {
-			if token, _ := b.reserve(fmt.Sprint(i), 0); token != nil {
+			if b.take(callBy(fmt.Sprint(i))) {
 				admitted++
 			}
 		}
@@ -182,7 +225,7 @@ func TestCallersStateIsBounded(t *testing.T) {
 			t.Errorf("%d buckets admitted %d requests", len(b.byName), admitted)
 		}
 		time.Sleep(2 * time.Hour)
-		b.reserve("newcomer", 0)
+		b.take(callBy("newcomer"))
 		if len(b.byName) != 1 {
 			t.Errorf("%d buckets are left after all have filled", len(b.byName))
 		}

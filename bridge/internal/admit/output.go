@@ -25,7 +25,7 @@ func (g *Gate) CountOutput(next mcp.MethodHandler) mcp.MethodHandler {
 			written = response
 		}
 		g.Keep(size)
-		context.AfterFunc(written, func() { g.Keep(-size) })
+		context.AfterFunc(written, func() { g.Free(size) })
 		return result, err
 	}
 }

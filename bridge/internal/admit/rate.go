@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,71 +37,103 @@ type buckets struct {
 	waiting atomic.Int64
 
 	mu     sync.Mutex
-	byName map[string]*rate.Limiter
+	byName map[string]*bucket
 	// crowd is shared by the callers for whom byName has no room.
-	crowd *rate.Limiter
+	crowd *bucket
 	swept time.Time
 }
 
-// wait takes one of the caller's tokens. Cancelling a job needs none, since that
-// spares the API work.
-func (b *buckets) wait(ctx context.Context, c *call.Call) error {
-	if b.rate.Requests == 0 || c.Role == call.AsCancel {
-		return nil
+// A bucket gives out a token only as a request leaves, so that a call which is
+// cancelled costs none, and calls that were held up cannot leave in a burst.
+type bucket struct {
+	*rate.Limiter
+	// head is taken by the first of the calls that wait.
+	head    chan struct{}
+	waiting atomic.Int64
+}
+
+// limits is false for the cancelling of a job, which spares the API work.
+func (b *buckets) limits(c *call.Call) bool { return b.rate.Requests > 0 && c.Role != call.AsCancel }
+
+// take reports whether the call's request may leave now.
+func (b *buckets) take(c *call.Call) bool { return !b.limits(c) || b.of(c).Allow() }
+
+// await returns once the caller has a token. Its later calls wait until letNextIn is called.
+func (b *buckets) await(ctx context.Context, c *call.Call) (letNextIn func(), err error) {
+	if !b.limits(c) {
+		return func() {}, nil
 	}
-	// A caller chooses its forwarded headers, so only its name can hold it to a limit.
-	token, delay := b.reserve(c.Caller.Name, patienceOf(c))
-	if delay == 0 {
-		return nil
-	}
-	if token == nil {
-		failure := call.RateLimited.Errorf("the bridge limits each caller's requests to %d in %s", b.rate.Requests, b.rate.Per)
-		failure.Unsent = true
-		failure.Advice = fmt.Sprintf("This one was not sent. Try again in %s.", delay.Round(time.Second))
-		return failure
+	own := b.of(c)
+	position := own.waiting.Add(1)
+	defer own.waiting.Add(-1)
+	if delay := own.timeFor(position); delay > patienceOf(ctx, c) {
+		return nil, b.refusal(c, delay)
 	}
 	b.waiting.Add(1)
 	defer b.waiting.Add(-1)
-	select {
-	case <-time.After(delay):
-		return nil
-	case <-ctx.Done():
-		token.Cancel()
-		return gaveUp(c, context.Cause(ctx), "the caller's rate limit")
+	if err := own.awaitHead(ctx); err != nil {
+		return nil, gaveUp(c, err, "the caller's rate limit")
 	}
+	return sync.OnceFunc(func() { <-own.head }), nil
+}
+
+func (b *bucket) awaitHead(ctx context.Context) error {
+	select {
+	case b.head <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	for b.Tokens() < 1 {
+		select {
+		case <-time.After(b.timeFor(1)):
+		case <-ctx.Done():
+			<-b.head
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// timeFor returns how long it takes until so many tokens have been had.
+func (b *bucket) timeFor(tokens int64) time.Duration {
+	seconds := (float64(tokens) - b.Tokens()) / float64(b.Limit())
+	return time.Duration(math.Ceil(seconds * float64(time.Second)))
 }
 
 // patienceOf lets a poll wait as long as its job may take, since that has begun.
-func patienceOf(c *call.Call) time.Duration {
-	if c.Role == call.AsPoll {
-		return rate.InfDuration
+func patienceOf(ctx context.Context, c *call.Call) time.Duration {
+	deadline, hasDeadline := ctx.Deadline()
+	if c.Role == call.AsPoll && hasDeadline {
+		return time.Until(deadline)
 	}
 	return longestDelay
 }
 
-// reserve says how long the caller must wait, and gives no token if that is too long.
-func (b *buckets) reserve(name string, patience time.Duration) (*rate.Reservation, time.Duration) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	now := time.Now()
-	token := b.bucketOf(name, now).ReserveN(now, 1)
-	delay := token.DelayFrom(now)
-	if delay > patience {
-		token.CancelAt(now)
-		return nil, delay
+func (b *buckets) refusal(c *call.Call, delay time.Duration) *call.Error {
+	failure := call.RateLimited.Errorf("the bridge limits each caller's requests to %d in %s", b.rate.Requests, b.rate.Per)
+	// To hear that a poll was not sent could make a caller start the job again.
+	if c.FollowsJob() {
+		failure.Advice = fmt.Sprintf("The job cannot be polled for %s.", delay.Round(time.Second))
+		return failure
 	}
-	return token, delay
+	failure.Unsent = true
+	failure.Advice = fmt.Sprintf("This one was not sent. Try again in %s.", delay.Round(time.Second))
+	return failure
 }
 
-func (b *buckets) bucketOf(name string, now time.Time) *rate.Limiter {
-	if bucket := b.byName[name]; bucket != nil {
-		return bucket
+// of goes by the caller's name alone, since a caller chooses its forwarded headers.
+func (b *buckets) of(c *call.Call) *bucket {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	name := c.Caller.Name
+	if known := b.byName[name]; known != nil {
+		return known
 	}
 	if b.byName == nil {
-		b.byName, b.crowd = map[string]*rate.Limiter{}, b.newBucket()
+		b.byName, b.crowd = map[string]*bucket{}, b.newBucket()
 	}
-	if now.Sub(b.swept) >= sweepEvery {
-		b.sweep(now)
+	if time.Since(b.swept) >= sweepEvery {
+		b.sweep()
 	}
 	if len(b.byName) >= maxBuckets {
 		return b.crowd
@@ -110,14 +143,12 @@ func (b *buckets) bucketOf(name string, now time.Time) *rate.Limiter {
 }
 
 // sweep drops the buckets that are full, since a new one would be the same.
-func (b *buckets) sweep(now time.Time) {
-	b.swept = now
-	maps.DeleteFunc(b.byName, func(_ string, bucket *rate.Limiter) bool {
-		return bucket.TokensAt(now) >= float64(b.rate.Requests)
-	})
+func (b *buckets) sweep() {
+	b.swept = time.Now()
+	maps.DeleteFunc(b.byName, func(_ string, known *bucket) bool { return known.Tokens() >= float64(b.rate.Requests) })
 }
 
-func (b *buckets) newBucket() *rate.Limiter {
+func (b *buckets) newBucket() *bucket {
 	perSecond := float64(b.rate.Requests) / b.rate.Per.Seconds()
-	return rate.NewLimiter(rate.Limit(perSecond), b.rate.Requests)
+	return &bucket{Limiter: rate.NewLimiter(rate.Limit(perSecond), b.rate.Requests), head: make(chan struct{}, 1)}
 }

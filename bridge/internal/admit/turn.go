@@ -2,15 +2,21 @@ package admit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 )
 
-// Small is the size up to which an answer or a result is not counted, and so never
-// waits for room. The limits on requests bound those.
-const Small = 128 << 10
+const (
+	// Small is the size up to which an answer or a result is not counted, and so never
+	// waits for room. The limits on requests bound those.
+	Small = 128 << 10
+	// An answer of up to modest bytes passes larger ones, which may be slow, while such
+	// answers hold less than a third of the budget.
+	modest = 4 << 20
+)
 
 // A Turn is one request's place at the API, and the room for its answer.
 type Turn struct {
@@ -25,10 +31,7 @@ type Turn struct {
 func (g *Gate) Admit(ctx context.Context, c *call.Call) (*Turn, error) {
 	turn := &Turn{account: ctx.Value(accountKey{g}).(*account), gate: g, call: c}
 	began := time.Now()
-	err := g.buckets.wait(ctx, c)
-	if err == nil {
-		err = turn.waitForPlace(ctx)
-	}
+	err := turn.wait(ctx)
 	c.Waited += time.Since(began)
 	if err != nil {
 		return nil, err
@@ -36,7 +39,32 @@ func (g *Gate) Admit(ctx context.Context, c *call.Call) (*Turn, error) {
 	return turn, nil
 }
 
-func (t *Turn) waitForPlace(ctx context.Context) error {
+// wait returns when the turn has a place and a token at the same moment.
+func (t *Turn) wait(ctx context.Context) error {
+	buckets := &t.gate.buckets
+	for {
+		letNextIn, err := buckets.await(ctx, t.call)
+		if err != nil {
+			return err
+		}
+		if err := t.waitForPlace(ctx, letNextIn); err != nil {
+			return err
+		}
+		hasToken := buckets.take(t.call)
+		letNextIn()
+		if hasToken {
+			return nil
+		}
+		t.End(0)
+	}
+}
+
+// MayRepeat reports whether the caller's rate allows the request to be sent again now.
+func (t *Turn) MayRepeat() bool { return t.gate.buckets.take(t.call) }
+
+// waitForPlace calls letNextIn if it has to wait, since the caller's next call may be
+// the overdrawn one, for which a place is kept.
+func (t *Turn) waitForPlace(ctx context.Context, letNextIn func()) error {
 	g := t.gate
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -47,6 +75,7 @@ func (t *Turn) waitForPlace(ctx context.Context) error {
 	if g.forPlace.Len() == 0 && g.takePlace(t.holder) {
 		return nil
 	}
+	letNextIn()
 	if err := g.wait(ctx, &g.forPlace, &waiter{turn: t}); err != nil {
 		return gaveUp(t.call, err, fmt.Sprintf("a place at the API (the bridge allows %d at once)", g.config.Requests))
 	}
@@ -57,11 +86,19 @@ func (t *Turn) waitForPlace(ctx context.Context) error {
 func gaveUp(c *call.Call, cause error, awaited string) *call.Error {
 	// To hear that a poll was not sent could make a caller start the job again.
 	if c.FollowsJob() {
-		return call.Busy.Errorf("%w, while a poll waited for %s", cause, awaited)
+		return kindOf(cause).Errorf("%w, while a poll waited for %s", cause, awaited)
 	}
-	failure := call.Busy.Errorf("%w, while the request waited for %s", cause, awaited)
+	failure := kindOf(cause).Errorf("%w, while the request waited for %s", cause, awaited)
 	failure.Unsent, failure.Advice = true, "It was not sent."
 	return failure
+}
+
+// kindOf keeps a caller's own cancelling from looking like overload.
+func kindOf(cause error) call.Kind {
+	if errors.Is(cause, context.Canceled) {
+		return call.Failed
+	}
+	return call.Busy
 }
 
 // Reserve waits until the answer may take this many bytes in all.
@@ -75,8 +112,12 @@ func (t *Turn) Reserve(ctx context.Context, total int) error {
 	if total <= t.bytes {
 		return nil
 	}
+	if total <= modest && g.hasModestRoom(total-t.bytes) {
+		t.add(total - t.bytes)
+		return nil
+	}
 	if err := g.wait(ctx, &g.forRoom, &waiter{turn: t, bytes: total - t.bytes}); err != nil {
-		return call.Busy.Errorf("%w, while the API's answer waited for room in the bridge's memory", err)
+		return kindOf(err).Errorf("%w, while the API's answer waited for room in the bridge's memory", err)
 	}
 	return nil
 }
@@ -94,9 +135,18 @@ func (t *Turn) End(size int) {
 	g.dispatch()
 }
 
+func (t *Turn) modestBytes() int {
+	if t.bytes > modest {
+		return 0
+	}
+	return t.bytes
+}
+
 // add changes the turn's room. The gate must be locked.
 func (t *Turn) add(bytes int) {
+	t.gate.inModest -= t.modestBytes()
 	t.bytes += bytes
+	t.gate.inModest += t.modestBytes()
 	t.holder.bytes += bytes
 	t.gate.inFlight += bytes
 	if t.bytes == 0 {

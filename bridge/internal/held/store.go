@@ -127,7 +127,7 @@ func (s *Store) remove(id string) {
 	own.Remove(element)
 	own.bytes -= e.size()
 	s.bytes -= e.size()
-	s.gate.Keep(-e.size())
+	s.gate.Free(e.size())
 	if own.Len() == 0 {
 		delete(s.shelves, e.owner)
 	}

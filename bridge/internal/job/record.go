@@ -91,6 +91,9 @@ func (r record) result() (*call.Answer, error) {
 	}
 	// With no text, the record itself shows what became of the job.
 	text := r.json.At(r.text)
+	if r.Text != "" && text.Kind() <= tree.Null {
+		answer.Notef("The job's status is %q and it has no %q, so this is its record and no result.", r.state(), r.Text)
+	}
 	if text.Kind() >= tree.Array {
 		answer.Body = text.String()
 	} else if text.Str() != "" {

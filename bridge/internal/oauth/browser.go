@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/oauth2"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -62,7 +63,7 @@ func (s *Session) loginInBrowser(ctx context.Context, flow catalog.Flow, prompt 
 // listenOnLoopback returns the redirect URL with the port that it got.
 func listenOnLoopback(redirectURL string) (net.Listener, string, error) {
 	u, err := url.Parse(redirectURL)
-	if err != nil || u.Scheme != "http" || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback() {
+	if err != nil || u.Scheme != "http" || !address.IsLoopback(u.Hostname()) {
 		return nil, "", errors.New("the redirect URL must be on loopback, as http://127.0.0.1:8085/callback is")
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "0")))

@@ -13,7 +13,6 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/internal/secret"
 	"github.com/logosmcp/logos-mcp/bridge/internal/tokenstore"
-	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
 // Config describes an OAuth client. Its tokens come from a login in the Store,
@@ -79,13 +78,4 @@ func (c Config) seed() string {
 		return ""
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(c.RefreshToken)))
-}
-
-// OriginKey spells an origin in one way, for the store.
-func OriginKey(u *url.URL) string {
-	defaultPort := ":80"
-	if u.Scheme == "https" {
-		defaultPort = ":443"
-	}
-	return strings.TrimSuffix(strings.ToLower(catalog.Origin(u)), defaultPort)
 }

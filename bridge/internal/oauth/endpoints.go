@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -139,16 +140,36 @@ func (s *Session) discoveredFlows(ctx context.Context) (catalog.Flows, error) {
 	}), nil
 }
 
+// discover also tries the other places where an issuer may describe itself. Its error
+// is that of the usual one.
 func (s *Session) discover(ctx context.Context) (*metadata, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.flows.DiscoveryURL, nil)
+	found, err := s.readMetadata(ctx, s.flows.DiscoveryURL)
+	if !errors.Is(err, errNoMetadata) || s.config.Issuer == "" || s.config.Issuer == s.flows.DiscoveryURL {
+		return found, err
+	}
+	for _, location := range address.OfMetadata(s.config.Issuer)[1:] {
+		if found, err := s.readMetadata(ctx, location); err == nil {
+			return found, nil
+		}
+	}
+	return nil, err
+}
+
+var errNoMetadata = errors.New("HTTP 404")
+
+func (s *Session) readMetadata(ctx context.Context, location string) (*metadata, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
 	if err != nil {
 		return nil, errNotAURL
 	}
 	response, err := s.http.Do(request)
 	if err != nil {
-		return nil, s.explain(err, s.flows.DiscoveryURL)
+		return nil, s.explain(err, location)
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotFound {
+		return nil, errNoMetadata
+	}
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("HTTP %d", response.StatusCode)
 	}

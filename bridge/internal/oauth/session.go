@@ -3,18 +3,14 @@ package oauth
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/oauth2"
-
 	"github.com/logosmcp/logos-mcp/bridge/call"
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/bridge/internal/renew"
-	"github.com/logosmcp/logos-mcp/bridge/internal/tokenstore"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 )
 
@@ -48,7 +44,7 @@ type Session struct {
 	style      atomic.Int32
 	isSpending atomic.Bool
 	// Only the one running fetch uses these.
-	unsaved              *tokenstore.Entry
+	unsaved              *rotation
 	passwordRefreshToken string
 }
 
@@ -60,7 +56,7 @@ func NewSession(config Config, site Site, scheme catalog.Scheme) *Session {
 	client.CheckRedirect = catalog.StayOnOrigin
 	s := &Session{config: config, site: site, http: &client, declared: declaredFlows(config, scheme)}
 	if site.API != nil {
-		s.apiOrigin = OriginKey(site.API)
+		s.apiOrigin = address.Origin(site.API)
 	}
 	s.flows = s.complete(s.declared)
 	s.Source = renew.NewSource(s.fetch, min(patience, cmp.Or(site.Timeout, patience)))
@@ -161,10 +157,10 @@ func (s *Session) Origins() []string {
 		addresses = append(addresses, flow.TokenURL, flow.RefreshURL)
 	}
 	var origins []string
-	for _, address := range addresses {
-		u, err := url.Parse(address)
+	for _, endpoint := range addresses {
+		u, err := url.Parse(endpoint)
 		if err == nil && u.Host != "" {
-			origins = append(origins, OriginKey(u))
+			origins = append(origins, address.Origin(u))
 		}
 	}
 	return origins
@@ -178,82 +174,6 @@ func (s *Session) Close() {
 		return
 	}
 	s.Stop(0)
-}
-
-func (s *Session) fetch(ctx context.Context, refused string) (*renew.Token, error) {
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
-	flows, err := s.tokenFlows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if s.userAndPassword != nil {
-		return s.passwordToken(ctx, flows.Password)
-	}
-	token, err := s.storedToken(ctx, flows, refused)
-	if errors.Is(err, errNoLogin) && s.actsAsItself() {
-		return s.clientToken(ctx, flows.Client)
-	}
-	if errors.Is(err, errNoLogin) {
-		return nil, s.needsLogin(err)
-	}
-	return token, err
-}
-
-func (s *Session) clientToken(ctx context.Context, flow catalog.Flow) (*renew.Token, error) {
-	token, err := s.requestToken(ctx, flow.TokenURL, s.withScope(url.Values{"grant_type": {"client_credentials"}}))
-	if isFinal(err) && s.OffersLogin() && s.declared.Client.TokenURL == "" {
-		return nil, s.needsLogin(err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return untilExpiry(token), nil
-}
-
-// passwordToken keeps its refresh token in memory, since the password can always
-// get another.
-func (s *Session) passwordToken(ctx context.Context, flow catalog.Flow) (*renew.Token, error) {
-	if s.passwordRefreshToken != "" {
-		token, err := s.requestToken(ctx, flow.RefreshURL, refreshForm(s.passwordRefreshToken))
-		s.passwordRefreshToken = ""
-		if err == nil {
-			s.passwordRefreshToken = token.RefreshToken
-			return untilExpiry(token), nil
-		}
-	}
-	key, err := s.userAndPassword(ctx)
-	if err != nil {
-		return nil, err
-	}
-	user, password, _ := strings.Cut(key, ":")
-	form := url.Values{"grant_type": {"password"}, "username": {user}, "password": {password}}
-	token, err := s.requestToken(ctx, flow.TokenURL, s.withScope(form))
-	if err != nil {
-		return nil, err
-	}
-	s.passwordRefreshToken = token.RefreshToken
-	return untilExpiry(token), nil
-}
-
-func (s *Session) withScope(form url.Values) url.Values {
-	if len(s.config.Scopes) > 0 {
-		form.Set("scope", strings.Join(s.config.Scopes, " "))
-	}
-	return form
-}
-
-func refreshForm(refreshToken string) url.Values {
-	return url.Values{"grant_type": {"refresh_token"}, "refresh_token": {refreshToken}}
-}
-
-func untilExpiry(token *oauth2.Token) *renew.Token {
-	return &renew.Token{Value: token.AccessToken, IsCurrent: func() bool { return outlasts(token.Expiry, expiryMargin) }}
-}
-
-func outlasts(expiry time.Time, margin time.Duration) bool {
-	// The wall clock counts, since the monotonic one may stop while a laptop sleeps.
-	return expiry.IsZero() || time.Until(expiry.Round(0)) > margin
 }
 
 // needsLogin adds to an error how the user mends it.

@@ -51,11 +51,9 @@ func (s *Session) key(flow catalog.Flow) tokenstore.Key {
 
 // storedToken returns the login's access token, which it renews if it must.
 func (s *Session) storedToken(ctx context.Context, flows catalog.Flows, refused string) (*renew.Token, error) {
-	if s.unsaved != nil {
-		err := s.save(ctx, *s.unsaved)
-		if err != nil {
-			return nil, err
-		}
+	err := s.saveAgain(ctx, flows)
+	if err != nil {
+		return nil, err
 	}
 	found, err := s.findLogin(flows)
 	if err != nil {
@@ -125,7 +123,7 @@ func (s *Session) refresh(ctx context.Context, old login) (*renew.Token, error) 
 		return nil, err
 	}
 	fresh := login{Entry: s.newEntry(old.flow, token), flow: old.flow}
-	err = s.save(ctx, fresh.Entry)
+	err = s.save(ctx, rotation{spent: old.RefreshToken, next: fresh.Entry})
 	if err != nil {
 		return nil, err
 	}
@@ -143,17 +141,40 @@ func (s *Session) newEntry(flow catalog.Flow, token *oauth2.Token) tokenstore.En
 	return entry
 }
 
+// A rotation is the entry that a refresh token was spent on.
+type rotation struct {
+	spent string
+	next  tokenstore.Entry
+}
+
 // save keeps in memory what it cannot write, for the next call to try again.
-func (s *Session) save(ctx context.Context, entry tokenstore.Entry) error {
+func (s *Session) save(ctx context.Context, r rotation) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
-	err := s.config.Store.Put(ctx, entry)
+	err := s.config.Store.Put(ctx, r.next)
 	if err != nil {
-		s.unsaved = &entry
+		s.unsaved = &r
 		return err
 	}
 	s.unsaved = nil
 	return nil
+}
+
+// saveAgain writes a rotation that could not be saved, unless a login or logout has
+// replaced its entry since.
+func (s *Session) saveAgain(ctx context.Context, flows catalog.Flows) error {
+	if s.unsaved == nil {
+		return nil
+	}
+	stored, err := s.findLogin(flows)
+	if err != nil && !errors.Is(err, errNoLogin) {
+		return err
+	}
+	if stored.RefreshToken != s.unsaved.spent {
+		s.unsaved = nil
+		return nil
+	}
+	return s.save(ctx, *s.unsaved)
 }
 
 // Logout removes an API's logins, and returns how many there were. The config's

@@ -82,13 +82,14 @@ func (s Sender) send(ctx context.Context, x *exchange) (*call.Answer, error) {
 	}
 	s.addFetchedSecrets(x.Call)
 
-	ctx, x.watchdog = startWatchdog(ctx, x.Caller.Limits, x.detail.Timeout)
+	ctx, x.watchdog = startWatchdog(ctx, x.Caller, x.detail.Timeout)
 	defer x.watchdog.stop()
 	*request = *request.WithContext(ctx)
 	x.sent, x.last = request, request
 	x.watchdog.watchUpload(x.sent)
 
-	err = s.API.Send(x.sent, x.isRead(), x.watchdog.answerDue, x.read)
+	retry := upstream.Retry{Deadline: x.watchdog.answerDue, Allow: x.turn.MayRepeat}
+	err = s.API.Send(x.sent, x.isRead(), retry, x.read)
 	return x.conclude(ctx, err)
 }
 

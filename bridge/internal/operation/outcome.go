@@ -103,7 +103,7 @@ func (x *exchange) explainStatus() *call.Error {
 	case !x.isRead() && (status == http.StatusGatewayTimeout || status == http.StatusBadGateway):
 		failure.Advice, failure.MayBeDone = unknownOutcome, true
 	case isAskedToWait:
-		failure.Advice = "Try again in " + wait.Round(time.Second).String() + "."
+		failure.Advice = "Try again in " + max(wait, time.Second).Round(time.Second).String() + "."
 	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
 		failure.Advice = "Try again later."
 	}

@@ -36,12 +36,14 @@ type watchdog struct {
 	paused   bool
 }
 
-func startWatchdog(ctx context.Context, limits call.Limits, toolTimeout time.Duration) (context.Context, *watchdog) {
-	chosen := cmp.Or(limits.Timeout, toolTimeout)
+func startWatchdog(ctx context.Context, caller *call.Caller, toolTimeout time.Duration) (context.Context, *watchdog) {
+	limits, patience := caller.Limits, caller.Timeout(toolTimeout)
+	// Only a time-out that someone has chosen extends a transfer.
+	chosen := min(cmp.Or(limits.Timeout, toolTimeout), patience)
 	w := &watchdog{
 		limits:   limits,
 		transfer: max(limits.StreamTimeout, chosen),
-		patience: cmp.Or(chosen, call.DefaultTimeout),
+		patience: patience,
 		silence:  "no answer within",
 	}
 	ctx, w.cancel = context.WithCancelCause(ctx)

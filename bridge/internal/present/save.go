@@ -1,7 +1,6 @@
 package present
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"mime"
@@ -50,7 +49,10 @@ func (o *outcome) fileName() string {
 		return name
 	}
 	extensions, _ := mime.ExtensionsByType(o.answer.MediaType)
-	return o.call.Tool.Name + cmp.Or(append(extensions, ".bin")...)
+	if len(extensions) == 0 {
+		return o.call.Tool.Name + ".bin"
+	}
+	return o.call.Tool.Name + extensions[0]
 }
 
 func harmless(r rune) rune {

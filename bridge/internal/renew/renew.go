@@ -121,7 +121,7 @@ func (s *Source) Discard(token *Token) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	current := s.current.Load()
-	if current == nil || current == token {
+	if current == nil || current.Value == token.Value {
 		s.current.Store(nil)
 		s.refused = token.Value
 	}

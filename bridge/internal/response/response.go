@@ -128,7 +128,7 @@ func (a reader) identify(data []byte) call.Form {
 			return call.Text
 		}
 		a.MediaType = seen
-	case looksLikeText && (strings.HasPrefix(a.MediaType, "application/") || strings.HasPrefix(a.MediaType, "message/")) && !strings.Contains(a.MediaType, "pdf") && utf8.Valid(data):
+	case looksLikeText && mayBeText(a.MediaType) && utf8.Valid(data):
 		return call.Text // under a media type that we do not know
 	}
 	if catalog.FormatOf(a.MediaType) == catalog.Binary {
@@ -166,4 +166,10 @@ func (a reader) readText(data []byte, promisesJSON bool) error {
 		return a.flawed(err)
 	}
 	return nil
+}
+
+// mayBeText is false for a PDF, which can be all ASCII and is still no text.
+func mayBeText(mediaType string) bool {
+	isGeneral := strings.HasPrefix(mediaType, "application/") || strings.HasPrefix(mediaType, "message/")
+	return isGeneral && !strings.Contains(mediaType, "pdf")
 }

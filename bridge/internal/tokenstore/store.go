@@ -88,20 +88,8 @@ func (s *Store) CheckWritable(ctx context.Context) error {
 	if s.path == "" {
 		return nil
 	}
-	release, err := lockFile(ctx, s.path+".lock")
-	if err != nil {
-		return err
-	}
-	defer release()
-	entries, err := readFile(s.path)
-	if err != nil {
-		return err
-	}
-	draft, err := writeDraft(s.path, entries)
-	if err != nil {
-		return err
-	}
-	return os.Remove(draft)
+	unchanged := func(entries []Entry) []Entry { return entries }
+	return s.withDraft(ctx, unchanged, os.Remove)
 }
 
 func without(entries []Entry, key Key) []Entry {
@@ -115,6 +103,12 @@ func (s *Store) update(ctx context.Context, change func([]Entry) []Entry) error 
 		s.entries = change(s.entries)
 		return nil
 	}
+	return s.withDraft(ctx, change, func(draft string) error { return os.Rename(draft, s.path) })
+}
+
+// withDraft writes the changed entries beside the file, and holds its lock until finish
+// has dealt with that draft.
+func (s *Store) withDraft(ctx context.Context, change func([]Entry) []Entry, finish func(draft string) error) error {
 	release, err := lockFile(ctx, s.path+".lock")
 	if err != nil {
 		return err
@@ -128,7 +122,7 @@ func (s *Store) update(ctx context.Context, change func([]Entry) []Entry) error 
 	if err != nil {
 		return err
 	}
-	return os.Rename(draft, s.path)
+	return finish(draft)
 }
 
 // Watch returns a function that reports whether the file has changed since now.

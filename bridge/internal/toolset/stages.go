@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"math"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
@@ -126,37 +124,6 @@ func send(ctx context.Context, c *call.Call, next call.Handler) (*call.Answer, e
 		inheritHeaders(c.Request, c.Parent.Request)
 	}
 	return next(ctx, c)
-}
-
-// adviseOnBasePath explains a 404 from a base URL that has never worked.
-func (s *Toolset) adviseOnBasePath(c *call.Call, server *url.URL, err error) error {
-	if call.Classify(err).Status != http.StatusNotFound || s.hasAnswered.Load() || c.Tool.Detail().Server != "" {
-		return err
-	}
-	missing := s.Catalog.MissingBasePath(server)
-	if missing == "" {
-		return err
-	}
-	failure := call.Advise(err, "The base URL lacks the document's base path, "+missing+".")
-	failure.Setting = catalog.SetBaseURL
-	return failure
-}
-
-// adviseOnEscapes explains a 404 for a path value that was copied from a URL, and so was encoded twice.
-func adviseOnEscapes(c *call.Call, err error) error {
-	if call.Classify(err).Status != http.StatusNotFound {
-		return err
-	}
-	for _, v := range c.Values {
-		if v.In != catalog.Path || v.AllowReserved {
-			continue
-		}
-		decoded, invalid := url.PathUnescape(v.JSON.Str)
-		if invalid == nil && decoded != v.JSON.Str {
-			return call.Advise(err, v.Name+" looks percent-encoded; pass it unencoded, since the bridge encodes it.")
-		}
-	}
-	return err
 }
 
 func noteUnsent(c *call.Call, answer *call.Answer) {

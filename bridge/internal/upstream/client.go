@@ -134,7 +134,9 @@ func (c *Client) redirect(next *http.Request, via []*http.Request) error {
 		return err
 	}
 	for _, scheme := range c.schemes {
-		if key := via[0].URL.Query().Get(scheme.Key); scheme.In == catalog.Query && key != "" && !next.URL.Query().Has(scheme.Key) {
+		key := via[0].URL.Query().Get(scheme.Key)
+		wasSent := scheme.In == catalog.Query && key != ""
+		if wasSent && !next.URL.Query().Has(scheme.Key) {
 			setQuery(next.URL, scheme.Key, url.QueryEscape(key))
 		}
 	}

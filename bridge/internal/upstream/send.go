@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,28 +18,40 @@ const (
 	firstPause  = 100 * time.Millisecond
 )
 
+// A Retry says when a read may be repeated. The zero value repeats nothing.
+type Retry struct {
+	// Deadline is when the wait for the next attempt must have ended.
+	Deadline time.Time
+	// Allow is asked last, and once for each attempt that would follow.
+	Allow func() bool
+}
+
+func (r Retry) follows(attempt int, pause time.Duration) bool {
+	return attempt < maxAttempts && time.Until(r.Deadline) > pause && r.Allow()
+}
+
 // Send makes the request and hands the response to read, which returns an error
 // of the kind Connection for a body that breaks off. Only a GET or HEAD that is a
-// read is repeated, and only if the wait ends before the deadline.
-func (c *Client) Send(r *http.Request, isRead bool, deadline time.Time, read func(*http.Response) error) error {
+// read is repeated.
+func (c *Client) Send(r *http.Request, isRead bool, retry Retry, read func(*http.Response) error) error {
 	if !isRead || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return c.sendOnce(r, read)
 	}
 	for attempt := 1; ; attempt++ {
 		pause := firstPause<<(attempt-1) + rand.N(firstPause/2)
-		inTime := func() bool { return attempt < maxAttempts && time.Until(deadline) > pause }
 		response, err := c.do(r)
 		again := false
 		if err == nil {
 			if wait, ok := RetryAfter(response.Header); ok {
 				pause = wait
 			}
-			if again = busy(response.StatusCode) && inTime(); !again {
+			again = busy(response.StatusCode) && retry.follows(attempt, pause)
+			if !again {
 				err = read(response)
 			}
 			_ = response.Body.Close()
 		}
-		if !again && (!transient(err) || !inTime()) {
+		if !again && (!transient(err) || !retry.follows(attempt, pause)) {
 			return err
 		}
 		if Sleep(r.Context(), pause) != nil {
@@ -61,7 +71,8 @@ func (c *Client) sendOnce(r *http.Request, read func(*http.Response) error) erro
 	}
 	switch r.Method {
 	case http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace:
-		if r.GetBody = nil; r.Body == nil || r.Body == http.NoBody {
+		r.GetBody = nil
+		if r.Body == nil || r.Body == http.NoBody {
 			r.Body = io.NopCloser(strings.NewReader(""))
 		}
 	}
@@ -104,57 +115,4 @@ func transient(err error) bool {
 	}
 	op, _ := errors.AsType[*net.OpError](err)
 	return op == nil || op.Op == "read" || op.Op == "write"
-}
-
-// RetryAfter reads the Retry-After header, in seconds or as a date.
-func RetryAfter(h http.Header) (time.Duration, bool) {
-	value := h.Get("Retry-After")
-	if value == "" {
-		return 0, false
-	}
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && !math.IsNaN(seconds) {
-		return time.Duration(min(max(seconds, 0), 1e6) * float64(time.Second)), true
-	}
-	at, err := http.ParseTime(value)
-	return max(time.Until(at), 0), err == nil
-}
-
-// Sleep waits, unless the context ends first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return context.Cause(ctx)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// RoundTrip makes the client an http.RoundTripper that adds the credentials,
-// for typed clients and documents. A GET is repeated with a renewed credential.
-func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
-	response, proof, err := c.doAuthorized(r)
-	if err != nil || response.StatusCode != http.StatusUnauthorized || !proof.Renews() {
-		return response, err
-	}
-	err = proof.Renew(r.Context())
-	if err != nil || r.Method != http.MethodGet || r.ContentLength != 0 {
-		return response, nil
-	}
-	_ = response.Body.Close()
-	response, _, err = c.doAuthorized(r)
-	return response, err
-}
-
-func (c *Client) doAuthorized(r *http.Request) (*http.Response, Proof, error) {
-	var security [][]string
-	for _, scheme := range c.schemes {
-		security = append(security, []string{scheme.Name})
-	}
-	r = r.Clone(r.Context())
-	proof, err := c.Authorize(r, security, nil)
-	if err != nil {
-		return nil, proof, err
-	}
-	response, err := c.do(r)
-	return response, proof, err
 }

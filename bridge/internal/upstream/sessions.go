@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/logosmcp/logos-mcp/bridge/internal/address"
 	"github.com/logosmcp/logos-mcp/bridge/internal/oauth"
 	"github.com/logosmcp/logos-mcp/bridge/internal/tokenstore"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
@@ -142,7 +143,7 @@ func (c *Client) checkReload(earlier *Client) error {
 	}
 	var known []string
 	if earlier.base != nil {
-		known = append(known, oauth.OriginKey(earlier.base))
+		known = append(known, address.Origin(earlier.base))
 	}
 	for _, session := range earlier.sessions.all {
 		known = append(known, session.Origins()...)

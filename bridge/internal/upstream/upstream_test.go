@@ -22,7 +22,7 @@ func BenchmarkSend(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		_, _ = c.Authorize(r, security, nil)
-		if err := c.Send(r, true, deadline, func(*http.Response) error { return nil }); err != nil {
+		if err := c.Send(r, true, Retry{Deadline: deadline}, func(*http.Response) error { return nil }); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -120,9 +120,11 @@ func (i *Issuer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	i.requests = append(i.requests, Request{Path: r.URL.Path, Form: r.Form, Time: time.Now()})
 	w.Header().Set("Content-Type", "application/json")
 	switch {
-	case r.URL.Path == "/.well-known/openid-configuration":
+	case r.URL.Path == "/.well-known/openid-configuration", r.URL.Path == "/.well-known/oauth-authorization-server/plain":
 		fmt.Fprintf(w, `{"issuer":"%[1]s","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",
 			"device_authorization_endpoint":"%[1]s/device","scopes_supported":["openid","email","offline_access"]}`, i.URL)
+	case strings.Contains(r.URL.Path, "/.well-known/"):
+		http.NotFound(w, r)
 	case r.URL.Path == "/authorize":
 		i.authorize(w, r)
 	case !i.knowsClient(r):
