@@ -44,13 +44,17 @@ func TestWhatDoesNotEndGivesWhatArrived(t *testing.T) {
 		return scene{options: quick, api: api, text: text, says: append(says, "Incomplete: this is what had arrived")}
 	}
 	play(t, map[string]scene{
-		"watch":           arrived(drip(jsonType, stall, rows(2)), `[{"n":0},{"n":1}]`, "silent for 400ms"),
-		"one event":       arrived(drip(jsonType, stall, rows(1)), `[{"n":0}]`),
-		"half an event":   arrived(drip(jsonType, stall, rows(1), `{"n":1`), `[{"n":0}]`, "is left out"),
-		"half a number":   arrived(drip(linesType, stall, "1\n2"), `[1]`, "is left out"),
-		"lines":           arrived(drip(linesType, stall, rows(1)), `[{"n":0}]`),
-		"log":             arrived(drip("text/plain", stall, "a\n", "é\xc3"), "a\né"),
-		"busy log":        arrived(drip("text/plain", pulse("a\n", 1000)), "", "did not end within 800ms"),
+		"watch":         arrived(drip(jsonType, stall, rows(2)), `[{"n":0},{"n":1}]`, "silent for 400ms"),
+		"one event":     arrived(drip(jsonType, stall, rows(1)), `[{"n":0}]`),
+		"half an event": arrived(drip(jsonType, stall, rows(1), `{"n":1`), `[{"n":0}]`, "is left out"),
+		"half a number": arrived(drip(linesType, stall, "1\n2"), `[1]`, "is left out"),
+		"lines":         arrived(drip(linesType, stall, rows(1)), `[{"n":0}]`),
+		"log":           arrived(drip("text/plain", stall, "a\n", "é\xc3"), "a\né"),
+		"busy log":      arrived(drip("text/plain", pulse("a\n", 1000)), "", "did not end within 800ms"),
+		"half a secret in an event": {
+			options: withKey, api: drip("text/event-stream", nil, "data: key="+secret[:7]),
+			fails: "Error: the stream broke off in the middle of an event: key=[masked]",
+		},
 		"half a secret":   {options: bridge.Options{Limits: quick.Limits, Credentials: withKey.Credentials}, api: drip("text/plain", stall, "key="+secret[:7]), text: "key=[masked]"},
 		"quiet watch":     {options: quick, api: drip(jsonType, stall, ""), fails: "Timeout: ", says: list{"nothing happened"}},
 		"half a document": {options: quick, api: drip(jsonType, stall, `[{"a":1},{"a"`), fails: "Timeout: ", says: list{"Text so far:\n" + `[{"a":1}]`}},

@@ -9,7 +9,6 @@ import (
 
 	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/bridge/internal/held"
-	"github.com/logosmcp/logos-mcp/bridge/internal/response"
 	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/tree"
 )
@@ -93,11 +92,9 @@ func (o *outcome) mask() {
 		o.answer.File = false
 		o.answer.Notef("A secret that the API sent back is masked.")
 	}
-	if o.failure != nil && errors.Is(o.failure, response.ErrCutOff) {
-		o.failure.Err = errors.New(secrets.MaskEnd(o.failure.Error()))
-	}
 	if o.failure != nil {
-		o.failure.Err = errors.New(mask(o.failure.Error()))
+		// An error may end with what had arrived of a body or an event.
+		o.failure.Err = errors.New(secrets.MaskEnd(mask(o.failure.Error())))
 		o.failure.Advice = mask(o.failure.Advice)
 	}
 }

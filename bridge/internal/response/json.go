@@ -64,15 +64,12 @@ func isPythonJSON(text string) bool {
 	return jsontext.Value(strings.NewReplacer("NaN", "0", "Infinity", "0").Replace(text)).IsValid()
 }
 
-// ErrCutOff is in an error whose text ends where the API's JSON broke off.
-var ErrCutOff = errors.New("JSON that is cut off")
-
 // flawed judges a text that was said to be JSON. One that is whole, such as a
 // bare word or Python's NaN, is still the API's answer.
 func (a reader) flawed(err error) error {
 	switch syntax, _ := errors.AsType[*jsontext.SyntacticError](err); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the API answered %s with %w: %s", a.StatusLine(), ErrCutOff, a.Body)
+		return fmt.Errorf("the API answered %s with JSON that is cut off: %s", a.StatusLine(), a.Body)
 	case syntax != nil && syntax.Err.Error() == "exceeded max depth":
 		return errors.New("the API's answer is nested deeper than the limit of 10,000 levels")
 	}
