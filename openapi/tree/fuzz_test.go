@@ -12,6 +12,7 @@ func FuzzPath(f *testing.F) {
 	f.Add(`{"a,b":{"x_url":{"":null}}}`, `["a,b"].**.*_url`)
 	f.Add(`[[{"2024":1}]]`, `0[*]["2024"]`)
 	f.Add(`{"$":{"#":{"a\\":{"b":1}}}}`, `["$"]["#"]["a\\"].b`)
+	f.Add(`{}`, `*\ .A`)
 	f.Fuzz(func(t *testing.T, body, text string) {
 		path, err := tree.ParsePath(text)
 		if err != nil || !json.Valid([]byte(body)) {

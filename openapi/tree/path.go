@@ -183,6 +183,10 @@ func (p Path) String() string {
 			// Quotes would make a pattern literal, and [] changes nothing.
 			b.WriteString("[]." + step.Key)
 		default:
+			// A pattern's last backslash would escape the dot.
+			if strings.HasSuffix(b.String(), `\`) {
+				b.WriteString("[]")
+			}
 			if b.Len() > 0 {
 				b.WriteByte('.')
 			}
