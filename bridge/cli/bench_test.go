@@ -40,7 +40,7 @@ func serveWith(tricks, baseURL string) error {
 	if strings.Contains(tricks, "polled") {
 		stdin, _ = polledStdin()
 	}
-	tuner := &tuner{mayNarrow: strings.Contains(tricks, "narrow")}
+	tuner := &tuner{mayNarrow: strings.Contains(tricks, "narrow"), growsLate: !strings.Contains(tricks, "stack")}
 	if !strings.Contains(tricks, "headroom") {
 		tuner.headroom = []byte{}
 	}
@@ -49,7 +49,7 @@ func serveWith(tricks, baseURL string) error {
 }
 
 // BenchmarkServe times calls to a bridge in a process of its own.
-// It shows what polledStdin and each half of the tuner buy.
+// It shows what polledStdin and each part of the tuner buy.
 func BenchmarkServe(b *testing.B) {
 	for _, size := range []int{1 << 10, 40 << 10} {
 		body := `{"text":"` + strings.Repeat("x", size) + `"}`
@@ -60,7 +60,9 @@ func BenchmarkServe(b *testing.B) {
 		}))
 		b.Cleanup(api.Close)
 		for _, inFlight := range []int{1, 16} {
-			for _, tricks := range []string{"polled+narrow+headroom", "narrow+headroom", "polled+headroom", "polled+narrow", "none"} {
+			for _, tricks := range []string{
+				"polled+narrow+headroom+stack", "narrow+headroom+stack", "polled+headroom+stack", "polled+narrow+stack", "polled+narrow+headroom", "none",
+			} {
 				name := fmt.Sprintf("%dKB/%dInFlight/%s", size>>10, inFlight, tricks)
 				b.Run(name, func(b *testing.B) { timeCalls(b, tricks, api.URL, inFlight) })
 			}

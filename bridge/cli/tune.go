@@ -16,6 +16,8 @@ const (
 	// a time, the program narrows to one thread: waking a second for each step
 	// costs more than it saves.
 	loneCalls = 16
+	// callStack is about what the stages of a call take of its goroutine's stack.
+	callStack = 10 << 10
 )
 
 // A tuner fits the Go runtime to the calls that arrive. That is a program's
@@ -24,6 +26,8 @@ type tuner struct {
 	// mayNarrow must be false if input comes from blocking reads, which would hold
 	// up the only thread.
 	mayNarrow bool
+	// growsLate is for the benchmark, and leaves a call's stack to grow by itself.
+	growsLate bool
 
 	mu             sync.Mutex
 	headroom       []byte
@@ -34,11 +38,23 @@ type tuner struct {
 func (t *tuner) middleware(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 		if method == "tools/call" {
+			if !t.growsLate {
+				growStack(0)
+			}
 			t.enter()
 			defer t.leave()
 		}
 		return next(ctx, method, req)
 	}
+}
+
+// growStack makes the runtime copy a call's stack now, while that is shallow, and not
+// twice from deep inside the stages.
+//
+//go:noinline
+func growStack(index int) byte {
+	var frame [callStack]byte
+	return frame[index]
 }
 
 func (t *tuner) enter() {
