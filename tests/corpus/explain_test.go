@@ -65,6 +65,7 @@ var reasons = []reason{
 	because("the validator reads a form, file or text body otherwise", `request body has an error`, notJSON),
 	because("left to the API: which of a body's fields go together, or how many", `part \S+: undefined|property ".*" is missing`, hasUpload),
 	because("a write's filter is empty, and would not be sent", `would not narrow`, always),
+	because("a DELETE's query and body give different values for one filter", `may ignore this once there is a body`, always),
 	because("the validator reads a structured parameter otherwise, or it is empty", `^parameter |a path value cannot be empty`, structured),
 	because("the path holds a query, a # or adjoining variables", `in path has an error|does not fit`, oddPath),
 	because("left to the API: oneOf, not and discriminators", `more than one oneOf|oneOf failed|'oneOf' failed|discriminator|Doesn't match schema "not"|'not' failed`, always),
