@@ -59,7 +59,10 @@ func newSoak(t *testing.T, signIn signIn) (*soak, []string) {
 	s.api = &faultyAPI{t: t, requests: map[string]int{}, spoilt: map[string]bool{}, faults: map[string]int{}}
 	s.upstream = httptest.NewServer(s.api)
 	t.Cleanup(s.upstream.Close)
+	// The API is running already, and signIn sets what it accepts.
+	s.api.mu.Lock()
 	variables, flags := signIn(s)
+	s.api.mu.Unlock()
 	if s.mounts == nil {
 		flags = append(flags, "--spec", document(), "--base-url", s.upstream.URL)
 	}

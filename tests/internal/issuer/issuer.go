@@ -59,7 +59,8 @@ type Issuer struct {
 // Start returns an issuer that ends with the test.
 func Start(t testing.TB, options Options) *Issuer {
 	i := &Issuer{options: options, codes: map[string]url.Values{}, access: map[string]bool{}, refresh: map[string]bool{}}
-	i.Server = httptest.NewServer(i)
+	i.Server = httptest.NewUnstartedServer(i)
+	i.Server.Start()
 	t.Cleanup(i.Close)
 	return i
 }
