@@ -60,7 +60,7 @@ type Issuer struct {
 func Start(t testing.TB, options Options) *Issuer {
 	i := &Issuer{options: options, codes: map[string]url.Values{}, access: map[string]bool{}, refresh: map[string]bool{}}
 	i.Server = httptest.NewUnstartedServer(i)
-	i.Server.Start()
+	i.Start()
 	t.Cleanup(i.Close)
 	return i
 }
