@@ -48,9 +48,9 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
-	readme := read(t, filepath.Join(harness.Root(), "README.md"))
+	_, table, _ := strings.Cut(read(t, filepath.Join(harness.Root(), "README.md")), "\n## Docs\n")
 	for _, page := range pages() {
-		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(readme, "](docs/"+filepath.Base(page)+")") {
+		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(table, "](docs/"+filepath.Base(page)+")") {
 			t.Errorf("the README's table lacks %s", filepath.Base(page))
 		}
 	}

@@ -36,10 +36,15 @@ func fetch(ctx context.Context, g *Gate, c *call.Call, size int, seen func()) er
 
 // A deadlock would end the bubble with a panic.
 func TestCompetingCallsFinishWithinTheLimits(t *testing.T) {
+	t.Run("at any rate", func(t *testing.T) { compete(t, Rate{}) })
+	t.Run("at a set rate", func(t *testing.T) { compete(t, Rate{Requests: 20, Per: 100 * time.Millisecond}) })
+}
+
+func compete(t *testing.T, rate Rate) {
 	const budget, largestCall = 8 * mib, 3 * 6 * mib
 	for _, places := range []int{1, 2, 5, 256} {
 		synctest.Test(t, func(t *testing.T) {
-			g := NewGate(Config{Requests: places, Bytes: budget, Rate: Rate{Requests: 20, Per: 100 * time.Millisecond}})
+			g := NewGate(Config{Requests: places, Bytes: budget, Rate: rate})
 			checkLoad := func() {
 				if load := g.Load(); load.Requests > places || load.Bytes > budget+budget/3+largestCall {
 					t.Errorf("with %d places, the load is %+v", places, load)
