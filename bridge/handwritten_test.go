@@ -8,11 +8,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/logosmcp/logos-mcp/bridge"
+	"github.com/logosmcp/logos-mcp/bridge/call"
 	"github.com/logosmcp/logos-mcp/gen/council"
+	"github.com/logosmcp/logos-mcp/openapi/catalog"
 	"github.com/logosmcp/logos-mcp/openapi/mock/mocktest"
 )
 
-// docs/library.md and docs/mock.md quote this file.
+// The manual quotes this file.
 
 func addFailedChecks(b *bridge.Bridge) error {
 	client, err := council.NewClientWithResponses(b.BaseURL(), council.WithHTTPClient(b.HTTPClient()))
@@ -48,5 +50,23 @@ func TestFailedChecks(t *testing.T) {
 	}
 	if got := api.Requests()[1]; got.Path != "/api/health" || got.Header.Get("Authorization") != "Bearer k" {
 		t.Errorf("request: %+v", got)
+	}
+}
+
+func refuseWrites(ctx context.Context, c *call.Call, next call.Handler) (*call.Answer, error) {
+	if !c.Tool.ReadOnly {
+		return nil, call.Failed.Errorf("nothing was sent: writes are paused")
+	}
+	return next(ctx, c)
+}
+
+func TestRefuseWrites(t *testing.T) {
+	send := func(context.Context, *call.Call) (*call.Answer, error) { return &call.Answer{}, nil }
+	chain := call.Chain([]call.Stage{refuseWrites}, send)
+	for _, isRead := range []bool{true, false} {
+		_, err := chain(t.Context(), &call.Call{Tool: &catalog.Tool{ReadOnly: isRead}})
+		if (err == nil) != isRead {
+			t.Errorf("read-only %t: got %v", isRead, err)
+		}
 	}
 }

@@ -20,7 +20,8 @@ Required arguments are bold. ` + "`logos-mcp tools NAME`" + ` prints a full sche
 const hiding = `
 ## Showing a hidden tool
 
-No filter or joined document serves one. Pass an overlay:
+Running an agent, listing queries and the other hidden routes are not served, whatever a filter or joined document says.
+To serve one, pass an overlay:
 
 ` + "```yaml" + `
 overlay: 1.0.0

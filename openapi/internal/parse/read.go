@@ -8,7 +8,7 @@ import (
 )
 
 // Read returns a document's text, given its size if that is known. JSON loses its
-// indentation, which is half of a typical document and which every later scan would
+// indentation, which is half of GitHub's document and which every later scan would
 // cross. No string can span lines, so the values and the line numbers stay.
 func Read(in io.Reader, size int) ([]byte, error) {
 	lines := bufio.NewReaderSize(in, 64<<10)
